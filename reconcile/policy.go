@@ -1,0 +1,154 @@
+package reconcile
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// Rule names one way in which a pod gets stuck.
+type Rule string
+
+// The rules. docs/rules.md describes each.
+const (
+	SidecarsOutliveWork  Rule = "SidecarsOutliveWork"
+	SidecarsNotSignalled Rule = "SidecarsNotSignalled"
+	GraceExpired         Rule = "GraceExpired"
+	DeletionBlocked      Rule = "DeletionBlocked"
+	StatusStale          Rule = "StatusStale"
+	StrayContainer       Rule = "StrayContainer"
+	InitSkipped          Rule = "InitSkipped"
+	StartStalled         Rule = "StartStalled"
+	RuntimeStalled       Rule = "RuntimeStalled"
+	RolloutBlocked       Rule = "RolloutBlocked"
+	GroupBelowMinimum    Rule = "GroupBelowMinimum"
+)
+
+// Mode says how far a rule may go.
+type Mode string
+
+// The modes.
+const (
+	ModeDisabled Mode = "Disabled"
+	ModeReport   Mode = "Report"
+	ModeAct      Mode = "Act"
+)
+
+// Action is a kind of remedy.
+type Action string
+
+// The actions.
+const (
+	// ActionStandIn places a stand-in for each target.
+	ActionStandIn Action = "stand_in"
+	// ActionStop stops each target through the runtime.
+	ActionStop Action = "stop"
+	// ActionEvict evicts the pod through the Eviction API.
+	ActionEvict Action = "evict"
+	// ActionDelete stops the pod's sandboxes, confirms that nothing runs, and deletes it with grace 0.
+	ActionDelete Action = "delete"
+)
+
+// RuleInfo is what a rule does unless a Policy says otherwise.
+type RuleInfo struct {
+	Rule Rule
+	// Mode is the default on containerd. On any other runtime it is ModeReport.
+	Mode  Mode
+	After time.Duration
+	// Actions is empty for a rule that only reports.
+	Actions []Action
+}
+
+// Rules lists every rule, in order of precedence.
+func Rules() []RuleInfo {
+	return []RuleInfo{
+		{SidecarsOutliveWork, ModeAct, 0, []Action{ActionStandIn, ActionStop}},
+		{SidecarsNotSignalled, ModeAct, 5 * time.Second, []Action{ActionStop}},
+		{GraceExpired, ModeAct, 10 * time.Second, []Action{ActionStop}},
+		{DeletionBlocked, ModeReport, 30 * time.Second, []Action{ActionDelete}},
+		{StatusStale, ModeReport, 15 * time.Second, nil},
+		{StrayContainer, ModeReport, time.Minute, []Action{ActionStop}},
+		{InitSkipped, ModeReport, 15 * time.Second, []Action{ActionEvict}},
+		{StartStalled, ModeReport, 2 * time.Minute, []Action{ActionEvict}},
+		{RuntimeStalled, ModeReport, time.Minute, nil},
+		{RolloutBlocked, ModeReport, 5 * time.Minute, []Action{ActionEvict}},
+		{GroupBelowMinimum, ModeReport, 5 * time.Minute, nil},
+	}
+}
+
+// SidecarExit says whether a declared sidecar's exit code is part of the pod's outcome.
+type SidecarExit string
+
+// The values of the sidecar-exit annotation.
+const (
+	SidecarExitIgnore SidecarExit = "Ignore"
+	SidecarExitCount  SidecarExit = "Count"
+)
+
+// Marker names another tool's way of marking sidecars.
+type Marker string
+
+// The markers that a Policy can honour.
+const (
+	MarkerOpenKruise         Marker = "OpenKruise"
+	MarkerControllerSidecars Marker = "ControllerSidecars"
+)
+
+// Policy is the operator's choices. The zero value means every default.
+type Policy struct {
+	// DryRun turns every Act into Report.
+	DryRun   bool                `json:"dryRun,omitempty"`
+	Sidecars SidecarPolicy       `json:"sidecars,omitzero"`
+	Scope    Scope               `json:"scope,omitzero"`
+	Rules    map[Rule]RulePolicy `json:"rules,omitempty"`
+}
+
+// SidecarPolicy declares sidecars for every pod of the node.
+type SidecarPolicy struct {
+	Names   []string `json:"names,omitempty"`
+	Markers []Marker `json:"markers,omitempty"`
+	// Exit is the default for the sidecar-exit annotation. Empty means SidecarExitIgnore.
+	Exit SidecarExit `json:"exit,omitempty"`
+}
+
+// Scope says where remedies are allowed. Elsewhere, rules only report.
+type Scope struct {
+	// Namespaces is empty for all of them.
+	Namespaces []string `json:"namespaces,omitempty"`
+	// Selector is a label selector as kubectl takes it. One that does not parse matches no pod.
+	Selector string `json:"selector,omitempty"`
+}
+
+// RulePolicy overrides a rule's defaults, field by field.
+type RulePolicy struct {
+	Mode  Mode             `json:"mode,omitempty"`
+	After *metav1.Duration `json:"after,omitempty"`
+}
+
+// testedRuntime is the only runtime on which any rule acts by default.
+const testedRuntime = "containerd"
+
+// effective returns the rule with the policy's overrides applied.
+func (p Policy) effective(rule RuleInfo, runtimeName string) RuleInfo {
+	if runtimeName != testedRuntime {
+		rule.Mode = ModeReport
+	}
+	override := p.Rules[rule.Rule]
+	if override.Mode != "" {
+		rule.Mode = override.Mode
+	}
+	if override.After != nil {
+		rule.After = override.After.Duration
+	}
+	return rule
+}
+
+func (s Scope) covers(namespace string, podLabels map[string]string) bool {
+	if len(s.Namespaces) > 0 && !slices.Contains(s.Namespaces, namespace) {
+		return false
+	}
+	selector, err := labels.Parse(s.Selector)
+	return err == nil && selector.Matches(labels.Set(podLabels))
+}
