@@ -1,0 +1,52 @@
+VERSION := $(shell cat agent/internal/version/VERSION)
+COMMIT  := $(shell git describe --always --abbrev=12 --dirty=.dirty --exclude='*' 2>/dev/null)
+
+# The name inside the image archives. The default is the one in deploy/, which no registry can serve.
+IMAGE     ?= registry.invalid/podmedic:$(VERSION)
+ARCH      ?= $(shell go env GOARCH)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+BIN       ?= bin
+DIST      ?= dist
+
+# Builds, tests and linters all use these flags, so that the dependencies compile once,
+# and once more for the race detector.
+export CGO_ENABLED := 0
+export GOFLAGS     := $(sort $(shell go env GOFLAGS) -trimpath)
+
+GO_BUILD := go build -ldflags '-s -w -X github.com/podmedic/podmedic/agent/internal/version.commit=$(COMMIT)'
+RELEASE  := go run ./internal/release
+
+GOLANGCI_LINT ?= golangci-lint
+
+.PHONY: build image dist test lint demo clean help FORCE
+
+build: ## Write the static bin/podmedic
+	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
+
+image: $(BIN)/linux-$(ARCH)/podmedic ## Write dist/podmedic-image.tar, with no container engine
+	$(RELEASE) image -bin $(BIN) -image $(IMAGE) -out $(DIST) linux-$(ARCH)
+
+dist: $(PLATFORMS:%=$(BIN)/%/podmedic) ## Write archives, a multi-architecture image, the chart and checksums to dist/
+	$(RELEASE) dist -bin $(BIN) -image $(IMAGE) -out $(DIST) -version $(VERSION) $(PLATFORMS)
+
+$(BIN)/%/podmedic: FORCE
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(GO_BUILD) -o $@ ./agent/cmd/podmedic
+
+# One package of test/ at a time: each starts a cluster of its own. -count=1, because the
+# go command cannot see that they depend on the agent's source.
+test: ## Run every test; those on a real node need root
+	CGO_ENABLED=1 go test -race $$(go list ./... | grep -v '/podmedic/test\(/\|$$\)')
+	go test -p 1 -count=1 -timeout 30m ./test/...
+
+lint: ## Run go vet and golangci-lint
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+demo: image ## Show stuck pods being freed on a throwaway node; needs root
+	go run ./test/demo
+
+clean: ## Remove what was built
+	rm -rf bin dist
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
