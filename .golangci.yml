@@ -1,0 +1,108 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forbidigo
+    - gocritic
+    - misspell
+    - nolintlint
+    - unconvert
+    - usestdlibvars
+  settings:
+    gocritic:
+      enabled-checks: [importShadow]
+    misspell:
+      ignore-rules: [cancelled, signalled]
+    depguard:
+      rules:
+        everywhere:
+          deny:
+            - pkg: k8s.io/kubernetes
+              desc: it is not a library; use the staged k8s.io modules
+            - pkg: sigs.k8s.io/controller-runtime
+              desc: one informer and one queue need only client-go
+        product:
+          files: ["!$test", "!${base-path}/test/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/test
+              desc: test helpers stay out of the product
+        # An allow list, so that no I/O, log or metric can come in under another name.
+        reconcile:
+          files: ["${base-path}/reconcile/**", "!$test"]
+          list-mode: strict
+          allow:
+            - cmp$
+            - encoding/json$
+            - errors$
+            - fmt$
+            - iter$
+            - maps$
+            - math$
+            - regexp$
+            - slices$
+            - sort$
+            - strconv$
+            - strings$
+            - time$
+            - unicode
+            - k8s.io/api/
+            - k8s.io/apimachinery/pkg/api/
+            - k8s.io/apimachinery/pkg/apis/meta/v1$
+            - k8s.io/apimachinery/pkg/labels$
+            - k8s.io/apimachinery/pkg/types$
+            - k8s.io/apimachinery/pkg/util/duration$
+            - k8s.io/apimachinery/pkg/util/intstr$
+            - k8s.io/apimachinery/pkg/util/sets$
+            - k8s.io/apimachinery/pkg/util/validation$
+            - k8s.io/apimachinery/pkg/util/version$
+            - k8s.io/utils/ptr$
+            - github.com/podmedic/podmedic/internal/text$
+        cri:
+          files: ["${base-path}/cri/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/agent
+              desc: of this module's layers, cri imports only reconcile
+            - pkg: github.com/podmedic/podmedic/metrics
+              desc: of this module's layers, cri imports only reconcile
+            - pkg: k8s.io/client-go
+              desc: cri talks to the runtime, not to the API server
+        metrics:
+          files: ["${base-path}/metrics/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/agent
+              desc: of this module's layers, metrics imports only reconcile
+            - pkg: github.com/podmedic/podmedic/cri
+              desc: of this module's layers, metrics imports only reconcile
+    # Applies to reconcile alone (see exclusions), which needs these packages for their types.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$
+          msg: reconcile takes the time as an input
+        - pattern: ^v1\.(Now|NowMicro)$
+          msg: reconcile takes the time as an input
+        - pattern: ^(fmt\.(Print|Scan).*|print|println)$
+          msg: reconcile does no I/O
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path-except: ^reconcile/
+      - linters: [forbidigo]
+        path: _test\.go$
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
