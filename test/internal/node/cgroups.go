@@ -1,0 +1,139 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/moby/sys/mountinfo"
+	"golang.org/x/sys/unix"
+)
+
+const cgroupRoot = "/sys/fs/cgroup"
+
+func cgroupMounts() ([]*mountinfo.Info, error) {
+	return mountinfo.GetMounts(func(m *mountinfo.Info) (skip, stop bool) {
+		return !strings.HasPrefix(m.FSType, "cgroup") || !strings.HasPrefix(m.Mountpoint, cgroupRoot), false
+	})
+}
+
+func onlyCgroupV2(mounts []*mountinfo.Info) bool {
+	return len(mounts) == 1 && mounts[0].FSType == "cgroup2"
+}
+
+// planCgroups names the node's cgroup in each hierarchy. It is below the caller's, so the caller's
+// limits hold, except on cgroup v2, where a cgroup with processes cannot hand controllers down.
+func planCgroups(name string) ([]string, error) {
+	mounts, err := cgroupMounts()
+	if err != nil {
+		return nil, err
+	}
+	if onlyCgroupV2(mounts) {
+		return []string{filepath.Join(cgroupRoot, name)}, nil
+	}
+	memberships, err := os.ReadFile("/proc/self/cgroup")
+	if err != nil {
+		return nil, err
+	}
+	var dirs []string
+	for line := range strings.Lines(string(memberships)) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		controller, _, _ := strings.Cut(fields[1], ",")
+		for _, m := range mounts {
+			unified := controller == "" && m.FSType == "cgroup2"
+			if unified || slices.Contains(strings.Split(m.VFSOptions, ","), controller) {
+				dirs = append(dirs, filepath.Join(m.Mountpoint, strings.TrimPrefix(fields[2], m.Root), name))
+			}
+		}
+	}
+	return dirs, nil
+}
+
+// enterCgroups moves the process into the cgroups and makes them the only ones that the calling
+// thread and its children see. The caller must have a private mount namespace.
+func enterCgroups(dirs []string) error {
+	for _, dir := range dirs {
+		if err := joinCgroup(dir); err != nil {
+			return err
+		}
+	}
+	mounts, err := cgroupMounts()
+	if err != nil {
+		return err
+	}
+	if err := unix.Unshare(unix.CLONE_NEWCGROUP); err != nil {
+		return fmt.Errorf("make a cgroup namespace: %w", err)
+	}
+	for _, m := range mounts {
+		if err := unix.Unmount(m.Mountpoint, unix.MNT_DETACH); err != nil {
+			return fmt.Errorf("unmount %s: %w", m.Mountpoint, err)
+		}
+		// Only the first namespace may name a release agent.
+		options := slices.DeleteFunc(strings.Split(m.VFSOptions, ","), func(option string) bool {
+			return strings.HasPrefix(option, "release_agent=")
+		})
+		if err := mount(m.Source, m.Mountpoint, m.FSType, 0, strings.Join(options, ",")); err != nil {
+			return err
+		}
+	}
+	if onlyCgroupV2(mounts) {
+		return delegateControllers()
+	}
+	return nil
+}
+
+func joinCgroup(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// A new v1 cpuset is empty and takes no process.
+	if _, err := os.Stat(filepath.Join(dir, "tasks")); err == nil {
+		for _, file := range []string{"cpuset.cpus", "cpuset.mems"} {
+			if inherited, err := os.ReadFile(filepath.Join(dir, "..", file)); err == nil {
+				if err := os.WriteFile(filepath.Join(dir, file), inherited, 0); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return os.WriteFile(filepath.Join(dir, "cgroup.procs"), []byte("0"), 0)
+}
+
+// delegateControllers empties the node's top cgroup, so that its controllers can reach containers.
+func delegateControllers() error {
+	if err := joinCgroup(filepath.Join(cgroupRoot, "init")); err != nil {
+		return err
+	}
+	available, err := os.ReadFile(filepath.Join(cgroupRoot, "cgroup.controllers"))
+	if err != nil {
+		return err
+	}
+	enable := "+" + strings.Join(strings.Fields(string(available)), " +")
+	return os.WriteFile(filepath.Join(cgroupRoot, "cgroup.subtree_control"), []byte(enable), 0)
+}
+
+func removeCgroups(dirs []string) error {
+	var errs []error
+	for _, dir := range dirs {
+		errs = append(errs, removeCgroup(dir))
+	}
+	return errors.Join(errs...)
+}
+
+// removeCgroup removes folders only: a cgroup's files cannot be unlinked, and go with it.
+func removeCgroup(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if entry.IsDir() {
+			err = errors.Join(err, removeCgroup(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return errors.Join(err, os.Remove(dir))
+}

@@ -1,0 +1,21 @@
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+staticPodPath: ${DIR}/static-pods
+volumePluginDir: ${DIR}/volume-plugins
+fileCheckFrequency: 1s
+maxPods: 250
+cgroupDriver: cgroupfs
+cgroupsPerQOS: false
+enforceNodeAllocatable: []
+# The state of the real machine must not stop the kubelet, nor make it evict pods or remove images.
+failSwapOn: false
+imageGCHighThresholdPercent: 100
+evictionHard: {memory.available: 1Mi}
+oomScoreAdj: 0
+resolvConf: ""
+makeIPTablesUtilChains: false
+featureGates: {KubeletInUserNamespace: true}
+# Only the cluster's own network reaches the kubelet.
+authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
+authorization: {mode: AlwaysAllow}

@@ -1,0 +1,46 @@
+package node
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/podmedic/podmedic/test/internal/tools"
+)
+
+// Environment variables that replace the default versions.
+const (
+	KubernetesEnv = "PODMEDIC_TEST_KUBERNETES"
+	ContainerdEnv = "PODMEDIC_TEST_CONTAINERD"
+)
+
+const (
+	defaultKubernetes = "1.34.3"
+	defaultContainerd = "v2.4.2"
+	// DebianContainerd selects the distribution's containerd: 1.6 in Debian 12.
+	DebianContainerd = tools.DebianContainerd
+)
+
+// Options describe a cluster. The zero value is a full node of the default versions.
+type Options struct {
+	// Kubernetes is the version of the kubelet and the control plane, such as "1.30.3".
+	Kubernetes string
+	// Containerd is DebianContainerd or a version of the containerd/v2 module, such as "v2.4.2".
+	Containerd string
+	// ControlPlaneOnly starts only etcd and the API server, with a Node object and no kubelet.
+	// No controller changes what a test writes, and pods need no service account.
+	ControlPlaneOnly bool
+	// KubeletConfig is YAML for a KubeletConfiguration. Its keys replace the node's own.
+	KubeletConfig string
+	// Logf receives progress while tools are installed. The default is standard error.
+	Logf func(format string, args ...any)
+}
+
+func (o Options) withDefaults() Options {
+	o.Kubernetes = cmp.Or(o.Kubernetes, os.Getenv(KubernetesEnv), defaultKubernetes)
+	o.Containerd = cmp.Or(o.Containerd, os.Getenv(ContainerdEnv), defaultContainerd)
+	if o.Logf == nil {
+		o.Logf = func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+	}
+	return o
+}

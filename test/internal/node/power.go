@@ -1,0 +1,74 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall"
+)
+
+var errNodeOff = errors.New("the node is off")
+
+// Reboot cuts the node's power and starts it again: every container dies and /run is lost, while
+// images, volumes and logs stay. The control plane keeps running. Reboot returns once the kubelet
+// serves again, which is before it has restarted the pods.
+func (n *Node) Reboot(ctx context.Context) error {
+	if _, err := n.runningMachine(); err != nil {
+		return err
+	}
+	n.powerOff()
+	if err := retry(func() error { return removeCgroups(n.cgroups) }); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(n.path("run")); err != nil {
+		return err
+	}
+	if err := n.powerOn(ctx); err != nil {
+		return err
+	}
+	return n.Start(ctx, Kubelet)
+}
+
+// powerOn boots the node as far as containerd.
+func (n *Node) powerOn(ctx context.Context) error {
+	var machine *helper
+	err := n.InNetwork(func() (err error) {
+		machine, err = startHelper(roleMachine, syscall.CLONE_NEWPID|syscall.CLONE_NEWNS, []string{"PATH=" + n.programs.searchPath()})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	n.machine = machine
+	n.mu.Unlock()
+	err = send(machine, machinePlan{Cgroups: n.cgroups, Disks: map[string]string{
+		"/run/containerd":     n.path("run"),
+		"/var/lib/kubelet":    n.path("disk", "kubelet"),
+		"/var/log/pods":       n.PodLogDir(),
+		"/var/log/containers": n.path("disk", "container-logs"),
+	}})
+	if err != nil {
+		return err
+	}
+	return n.Start(ctx, Containerd)
+}
+
+func (n *Node) powerOff() {
+	n.mu.Lock()
+	machine := n.machine
+	n.machine = nil
+	n.mu.Unlock()
+	if machine != nil {
+		_ = machine.finish() // It has printed its own error, and is gone either way.
+	}
+}
+
+func (n *Node) runningMachine() (*helper, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.machine == nil {
+		return nil, errNodeOff
+	}
+	return n.machine, nil
+}
