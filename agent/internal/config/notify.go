@@ -15,9 +15,9 @@ const maxLinks = 40
 // A notifier hears of everything that can change what a path leads to. The zero value is ready to use.
 type notifier struct {
 	watcher *fsnotify.Watcher
-	// events and errors are nil, and so never ready, until there is a watcher.
+	// events and lost are nil, and so never ready, until there is a watcher.
 	events <-chan fsnotify.Event
-	errors <-chan error
+	lost   <-chan struct{}
 	// relevant keeps the other files of a busy folder, such as /etc, from delaying a reload.
 	relevant sets.Set[string]
 }
@@ -33,7 +33,7 @@ func (n *notifier) watch(paths []string) bool {
 		if err != nil {
 			return false
 		}
-		n.watcher, n.events, n.errors = watcher, watcher.Events, watcher.Errors
+		n.watcher, n.events, n.lost = watcher, watcher.Events, drain(watcher.Errors)
 	}
 
 	wanted := sets.New[string]()
@@ -61,6 +61,21 @@ func (n *notifier) watch(paths []string) bool {
 		complete = n.watcher.Add(name) == nil && complete
 	}
 	return complete
+}
+
+// drain folds errs into one pending signal. fsnotify sends some errors while it holds the lock
+// that Add needs, so the goroutine that calls Add cannot be the one that receives them.
+func drain(errs <-chan error) <-chan struct{} {
+	pending := make(chan struct{}, 1)
+	go func() {
+		for range errs {
+			select {
+			case pending <- struct{}{}:
+			default:
+			}
+		}
+	}()
+	return pending
 }
 
 func (n *notifier) concerns(event fsnotify.Event) bool {

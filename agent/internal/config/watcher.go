@@ -114,8 +114,8 @@ func (w *Watcher) Run(ctx context.Context, hangup <-chan os.Signal, report func(
 				timer.Reset(w.quiet)
 			}
 			continue
-		case <-changes.errors:
-			// Events were lost, and any of them may have mattered.
+		case <-changes.lost:
+			// Any of the lost events may have mattered.
 			timer.Reset(w.quiet)
 			continue
 		case <-hangup:
