@@ -1,0 +1,188 @@
+package reconcile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/text"
+)
+
+// The annotations. docs/pods.md describes each.
+const (
+	annotationPrefix       = "podmedic.io/"
+	AnnotationSidecars     = annotationPrefix + "sidecars"
+	AnnotationMain         = annotationPrefix + "main"
+	AnnotationSidecarExit  = annotationPrefix + "sidecar-exit"
+	AnnotationLinger       = annotationPrefix + "linger"
+	AnnotationMinAvailable = annotationPrefix + "min-available"
+	AnnotationIgnore       = annotationPrefix + "ignore"
+	// AnnotationPreStopClaimed is the only one that podmedic writes.
+	AnnotationPreStopClaimed = annotationPrefix + "prestop-claimed"
+)
+
+// ReasonInvalidAnnotation is the reason of the Event about a pod's wrong annotations.
+const ReasonInvalidAnnotation = "InvalidAnnotation"
+
+// lateWorkers begin their work when the main container ends: Argo's and Airflow's output collectors.
+var lateWorkers = []string{"wait", "airflow-xcom-sidecar"}
+
+// wishes is what a pod's annotations, and the policy on their behalf, ask for.
+type wishes struct {
+	// sidecars holds the declared ones, each with its exit mode.
+	sidecars     map[string]SidecarExit
+	mainNamed    bool
+	linger       time.Duration
+	minAvailable int32
+	ignore       bool
+	// problems withhold every remedy.
+	problems []string
+}
+
+func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
+	var w wishes
+	var exit SidecarExit
+	var named, mains []string
+	for _, key := range slices.Sorted(maps.Keys(pod.Annotations)) {
+		if !strings.HasPrefix(key, annotationPrefix) {
+			continue
+		}
+		value := strings.ToLower(strings.TrimSpace(pod.Annotations[key]))
+		var problem string
+		switch key {
+		case AnnotationSidecars:
+			named = splitList(value)
+			problem = checkSidecarNames(pod, named)
+		case AnnotationMain:
+			mains = splitList(value)
+			problem = checkRegularNames(pod, mains)
+			w.mainNamed = len(mains) > 0
+			if problem != "" {
+				mains = containerNames(pod.Spec.Containers)
+			}
+		case AnnotationSidecarExit:
+			exit, problem = parseSidecarExit(pod, value)
+		case AnnotationLinger:
+			w.linger, problem = parseLinger(value)
+		case AnnotationMinAvailable:
+			w.minAvailable, problem = parseMinAvailable(value)
+		case AnnotationIgnore:
+			if w.ignore = value == "true"; !w.ignore && value != "false" && value != "" {
+				problem = `must be "true" or "false"`
+			}
+		case AnnotationPreStopClaimed:
+		default:
+			problem = "is not an annotation that podmedic knows: it has sidecars, main, sidecar-exit, linger, min-available and ignore"
+		}
+		if problem != "" {
+			w.problems = append(w.problems, fmt.Sprintf("%s: %q %s", key, text.Clip(pod.Annotations[key], 80), problem))
+		}
+	}
+	w.declareSidecars(pod, policy, named, mains, exit)
+	return w
+}
+
+func (w *wishes) declareSidecars(pod *corev1.Pod, policy SidecarPolicy, named, mains []string, exit SidecarExit) {
+	w.sidecars = map[string]SidecarExit{}
+	for i := range pod.Spec.Containers {
+		c := &pod.Spec.Containers[i]
+		marked, markedExit := markedSidecar(pod, c, policy.Markers)
+		declared := marked || slices.Contains(named, c.Name) || slices.Contains(policy.Names, c.Name)
+		if w.mainNamed {
+			declared = besideMains(c.Name, mains)
+		}
+		if declared {
+			w.sidecars[c.Name] = cmp.Or(exit, markedExit, policy.Exit, SidecarExitIgnore)
+		}
+	}
+	if len(named) > 0 && len(w.sidecars) > 0 && len(w.sidecars) == len(pod.Spec.Containers) {
+		w.problems = append(w.problems, AnnotationSidecars+": every container is a sidecar, so none is left to do the work")
+	}
+}
+
+func besideMains(name string, mains []string) bool {
+	return !slices.Contains(mains, name) && !slices.Contains(lateWorkers, name)
+}
+
+// splitList splits a comma-separated list of names, which are lower-case in Kubernetes.
+func splitList(list string) []string {
+	var items []string
+	for item := range strings.SplitSeq(strings.ToLower(list), ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func containerNames(containers []corev1.Container) []string {
+	names := make([]string, len(containers))
+	for i := range containers {
+		names[i] = containers[i].Name
+	}
+	return names
+}
+
+// checkSidecarNames lets a native sidecar pass: a mesh may inject its proxy either way.
+func checkSidecarNames(pod *corev1.Pod, names []string) string {
+	return checkRegularNames(pod, filter(names, func(name string) bool {
+		return !slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool {
+			return c.Name == name && isNativeSidecar(&c)
+		})
+	}))
+}
+
+func checkRegularNames(pod *corev1.Pod, names []string) string {
+	regular := containerNames(pod.Spec.Containers)
+	for _, name := range names {
+		if !slices.Contains(regular, name) {
+			return fmt.Sprintf("names %q, which is not one of the pod's containers (%s)", text.Clip(name, 80), strings.Join(regular, ", "))
+		}
+	}
+	return ""
+}
+
+func parseSidecarExit(pod *corev1.Pod, value string) (exit SidecarExit, problem string) {
+	switch value {
+	case "":
+		return "", ""
+	case "ignore":
+		return SidecarExitIgnore, ""
+	case "count":
+		if pod.Spec.RestartPolicy != corev1.RestartPolicyNever {
+			return "", "needs restartPolicy: Never, or the kubelet would restart the stopped sidecar"
+		}
+		return SidecarExitCount, ""
+	}
+	return "", "must be Ignore or Count"
+}
+
+func parseLinger(value string) (linger time.Duration, problem string) {
+	linger, err := time.ParseDuration(cmp.Or(strings.ReplaceAll(value, " ", ""), "0"))
+	if err != nil || linger < 0 {
+		return 0, "must be a duration with a unit, such as 30s"
+	}
+	return linger, ""
+}
+
+func parseMinAvailable(value string) (minimum int32, problem string) {
+	n, err := strconv.ParseUint(cmp.Or(value, "0"), 10, 31)
+	if err != nil {
+		return 0, "must be a whole number of pods, such as 4"
+	}
+	return int32(n), ""
+}
+
+func (p *podView) warnOfAnnotations() {
+	if len(p.wishes.problems) == 0 || p.terminal() {
+		return
+	}
+	message := text.Clip(strings.Join(p.wishes.problems, "; "), maxMessage-100) + ". podmedic will not act on this pod until that is corrected."
+	p.out.Events = append(p.out.Events, Event{Key: message, Reason: ReasonInvalidAnnotation, Message: message})
+}

@@ -1,0 +1,90 @@
+package reconcile
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Decision is what follows from an Input.
+type Decision struct {
+	// Skipped says why the pod was not judged, if it was not.
+	Skipped string `json:"skipped,omitempty"`
+	// Findings holds the rules whose evidence is there, in order of precedence.
+	Findings []Finding `json:"findings,omitempty"`
+	// Remedy is the one step to take now.
+	Remedy *Remedy `json:"remedy,omitempty"`
+	// DryRun is the step that Policy.DryRun alone keeps from being taken now.
+	DryRun *Remedy `json:"dryRun,omitempty"`
+	// Events are to be recorded before Conditions are written, each Key once.
+	Events []Event `json:"events,omitempty"`
+	// Conditions are those that differ from the pod's.
+	Conditions []corev1.PodCondition `json:"conditions,omitempty"`
+	Needs      Needs                 `json:"needs,omitzero"`
+	// WakeAt is when to decide again if nothing changes. It is zero if there is no need to.
+	WakeAt time.Time `json:"wakeAt,omitzero"`
+	// Clocks goes into the next Input.
+	Clocks Clocks `json:"-"`
+}
+
+// Finding is a rule whose evidence is there.
+type Finding struct {
+	Rule Rule `json:"rule"`
+	// Message gives the evidence and the next step. It is printable and changes only with the facts.
+	Message string `json:"message"`
+	// Since is when the evidence appeared, and DueAt when it will have held for the rule's after.
+	Since time.Time `json:"since"`
+	DueAt time.Time `json:"dueAt"`
+	// Reported says that the rule holds and was not remedied at once.
+	Reported bool `json:"reported"`
+	// Plan is the remedy that the policy allows, whether or not its time has come.
+	Plan *Remedy `json:"plan,omitempty"`
+}
+
+// Remedy is one step that frees a pod.
+type Remedy struct {
+	Rule   Rule   `json:"rule"`
+	Action Action `json:"action"`
+	// Targets are the containers of ActionStop and ActionStandIn. Start stand-ins in this order.
+	Targets []Target `json:"targets,omitempty"`
+	// Step says in words what is done, and Evidence why.
+	Step     string `json:"step"`
+	Evidence string `json:"evidence"`
+	// Since is when the evidence appeared.
+	Since time.Time `json:"since"`
+}
+
+// Disruptive reports whether the remedy counts towards the rate limit.
+func (r Remedy) Disruptive() bool {
+	return r.Action == ActionEvict || r.Action == ActionDelete || r.Rule == StrayContainer
+}
+
+// Target is a container to stop, or to place a stand-in for.
+type Target struct {
+	Name string `json:"name"`
+	// ID is the instance to stop. For a stand-in it is the container's newest instance, if it has one:
+	// the one to follow or, if that is a stand-in which was never started, the one to start.
+	ID ContainerID `json:"id,omitempty"`
+	// GraceSeconds is the time between the stop signal and SIGKILL, and also the limit for the hook.
+	GraceSeconds int64 `json:"graceSeconds,omitempty"`
+	// PreStop asks for the container's preStop hook to be run before the signal. The caller must first
+	// write ClaimPreStop's result to the pod, on condition that the pod has not changed.
+	PreStop bool `json:"preStop,omitempty"`
+}
+
+// Event is a Warning about the pod. If the pod is gone, it belongs on the Node.
+type Event struct {
+	// Key is the same for every repetition of one occurrence, also across restarts of the caller.
+	Key     string `json:"key"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// Needs names the Lookups that the decision rests on, each with the greatest age that will do.
+// Zero means not needed. Fetch what is missing or older, and decide again before any effect.
+type Needs struct {
+	Lease          time.Duration `json:"lease,omitempty"`
+	Events         time.Duration `json:"events,omitempty"`
+	Owner          time.Duration `json:"owner,omitempty"`
+	KubeletVersion time.Duration `json:"kubeletVersion,omitempty"`
+}

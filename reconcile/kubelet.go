@@ -1,0 +1,70 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// leaseSampling is below the kubelet's 10 s between renewals, so that every one of them is seen.
+const leaseSampling = 7 * time.Second
+
+// restartAfterOutage moves the start of a wait to the kubelet's return, if it was away meanwhile:
+// it then does its work from the beginning, hook and grace period included.
+func (p *podView) restartAfterOutage(started time.Time) time.Time {
+	// Most waits are over before they are worth a request.
+	if !p.reached(started.Add(settleTime)) {
+		return started
+	}
+	p.need(&p.out.Needs.Lease, leaseSampling)
+	if p.Lookups.Lease == nil {
+		return started
+	}
+	return latest(started, p.Lookups.Lease.UpSince)
+}
+
+// kubeletRenewedSince reports whether the kubelet has been alive since the moment. If not, silence
+// is empty for as long as the next renewal can still be expected.
+func (p *podView) kubeletRenewedSince(moment time.Time) (renewed bool, silence string) {
+	p.need(&p.out.Needs.Lease, leaseSampling)
+	switch lease := p.Lookups.Lease; {
+	case lease == nil:
+		return false, "podmedic is not acting, because it has not read the node's Lease: " + quote(p.Lookups.Error) + "."
+	case lease.Overdue:
+		return false, "The kubelet has stopped renewing the node's Lease. podmedic leaves the pod to it, and waits until it is back."
+	case lease.RenewedAt.Before(moment):
+		p.need(&p.out.Needs.Lease, time.Second)
+		return false, ""
+	}
+	return true, ""
+}
+
+// kubeletEvents returns the kubelet's Events about the pod, if they have been read. Listing Events is
+// costly for the API server, so the longer a matter has lasted, the less often they are read again.
+func (p *podView) kubeletEvents(since time.Time) ([]KubeletEvent, bool) {
+	p.need(&p.out.Needs.Events, min(max(p.Now.Sub(since), 30*time.Second), 10*time.Minute))
+	if p.Lookups.Events == nil {
+		return nil, false
+	}
+	return p.Lookups.Events.Items, true
+}
+
+// killOf returns the Event with which the kubelet began to kill the container's newest instance.
+func killOf(events []KubeletEvent, m member) (KubeletEvent, bool) {
+	c := m.newest()
+	return lastEvent(events, func(e KubeletEvent) bool {
+		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || e.LastSeen.After(c.StartedAt))
+	})
+}
+
+// endsPod tells a kill that is part of terminating the whole pod from one for a probe or a change.
+func (e KubeletEvent) endsPod() bool { return strings.HasPrefix(e.Message, "Stopping container") }
+
+func lastEvent(events []KubeletEvent, match func(KubeletEvent) bool) (KubeletEvent, bool) {
+	for _, e := range slices.Backward(events) {
+		if match(e) {
+			return e, true
+		}
+	}
+	return KubeletEvent{}, false
+}

@@ -1,0 +1,176 @@
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// podView is one decision in the making: the input, the model built from it, and the output so far.
+type podView struct {
+	Input
+	wishes wishes
+	// members holds the init containers, then the regular ones, then the ephemeral ones.
+	members []member
+	// instances holds those of every sandbox, newest first.
+	instances []instance
+	// workKilled and lingering are what SidecarsOutliveWork learns for the WorkCompleted condition.
+	workKilled, lingering bool
+	out                   Decision
+}
+
+// member is a container of the pod's spec.
+type member struct {
+	*corev1.Container
+	role Role
+	// status is the zero value if the API has none.
+	status corev1.ContainerStatus
+	// instances holds the container's own, newest first.
+	instances []instance
+}
+
+type instance struct {
+	Container
+	inActive bool
+}
+
+func newPodView(in Input) *podView {
+	p := &podView{Input: in, wishes: readWishes(in.Pod, in.Policy.Sidecars)}
+	for _, sandbox := range in.Runtime.Sandboxes() {
+		active := in.Runtime.Active != nil && sandbox.ID == in.Runtime.Active.ID
+		first := len(p.instances)
+		for _, c := range sandbox.Containers {
+			p.instances = append(p.instances, instance{c, active})
+		}
+		slices.SortFunc(p.instances[first:], func(a, b instance) int {
+			return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.ID, b.ID))
+		})
+	}
+	statuses := slices.Concat(in.Pod.Status.InitContainerStatuses, in.Pod.Status.ContainerStatuses, in.Pod.Status.EphemeralContainerStatuses)
+	p.members = membersOf(in.Pod, p.wishes)
+	for i := range p.members {
+		m := &p.members[i]
+		if at := slices.IndexFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name == m.Name }); at >= 0 {
+			m.status = statuses[at]
+		}
+		m.instances = filter(p.instances, func(c instance) bool { return c.Name == m.Name })
+		// Attempts order one container's instances even if the clock was stepped between them.
+		slices.SortStableFunc(m.instances, func(a, b instance) int { return cmp.Compare(b.Attempt, a.Attempt) })
+	}
+	return p
+}
+
+func (p *podView) withRole(roles ...Role) []member {
+	return filter(p.members, func(m member) bool { return slices.Contains(roles, m.role) })
+}
+
+// memberOf returns the container of which c is an instance, or an empty one if the spec has none.
+func (p *podView) memberOf(c instance) member {
+	if at := slices.IndexFunc(p.members, func(m member) bool { return m.Name == c.Name }); at >= 0 {
+		return p.members[at]
+	}
+	return member{Container: &corev1.Container{Name: c.Name}}
+}
+
+func (p *podView) running() []instance { return filter(p.instances, instance.MayRun) }
+
+func (p *podView) hasStandIn() bool {
+	return slices.ContainsFunc(p.members, member.hasStandIn)
+}
+
+func (p *podView) deleting() bool { return p.Pod.DeletionTimestamp != nil }
+
+func (p *podView) terminal() bool {
+	return p.Pod.Status.Phase == corev1.PodSucceeded || p.Pod.Status.Phase == corev1.PodFailed
+}
+
+// condition returns the pod's condition of that type, or the zero value.
+func (p *podView) condition(conditionType corev1.PodConditionType) corev1.PodCondition {
+	for _, c := range p.Pod.Status.Conditions {
+		if c.Type == conditionType {
+			return c
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+func (p *podView) conditionTrue(conditionType corev1.PodConditionType) bool {
+	return p.condition(conditionType).Status == corev1.ConditionTrue
+}
+
+// lastExit is when a container of the pod last exited, by the runtime's timestamps.
+func (p *podView) lastExit() time.Time {
+	var last time.Time
+	for _, c := range p.instances {
+		last = latest(last, c.FinishedAt)
+	}
+	return last
+}
+
+// newest returns the container's newest instance in any sandbox. Its State is empty if there is none.
+func (m member) newest() instance {
+	if len(m.instances) == 0 {
+		return instance{}
+	}
+	return m.instances[0]
+}
+
+func (m member) runs() bool { return slices.ContainsFunc(m.instances, instance.MayRun) }
+
+func (m member) inActive() bool {
+	return slices.ContainsFunc(m.instances, func(c instance) bool { return c.inActive })
+}
+
+func (m member) hasStandIn() bool {
+	return slices.ContainsFunc(m.instances, func(c instance) bool { return c.StandIn })
+}
+
+func (m member) hasPreStop() bool { return m.Lifecycle != nil && m.Lifecycle.PreStop != nil }
+
+// apiID is the instance that the API's status describes.
+func (m member) apiID() ContainerID {
+	_, id, _ := strings.Cut(m.status.ContainerID, "://")
+	return ContainerID(id)
+}
+
+// apiHasSeen reports whether the API's status shows that c, or a later instance, has started.
+func (m member) apiHasSeen(c instance) bool {
+	for _, other := range m.instances {
+		if other.ID == c.ID {
+			return c.ID == m.apiID() && m.status.State.Waiting == nil
+		}
+		if other.ID == m.apiID() {
+			return true
+		}
+	}
+	return false
+}
+
+// inPostStart returns the instance in whose postStart hook the kubelet is. The kubelet does nothing
+// else for a pod during that hook: it writes no status, starts no container and sends no signal.
+func (p *podView) inPostStart() (instance, bool) {
+	// A stand-in is not the kubelet's work, so it does not show that the kubelet has moved on.
+	at := slices.IndexFunc(p.instances, func(c instance) bool { return !c.StandIn })
+	if at < 0 {
+		return instance{}, false
+	}
+	c := p.instances[at]
+	m := p.memberOf(c)
+	if c.State != StateRunning || m.Lifecycle == nil || m.Lifecycle.PostStart == nil || m.apiHasSeen(c) {
+		return instance{}, false
+	}
+	return c, true
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,127 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+)
+
+const (
+	// minGraceSeconds is the least time between signal and SIGKILL, as in the kubelet.
+	minGraceSeconds = 2
+	// maxStops is how often one container is stopped. Some runtimes deadlock under repeated stops of
+	// a container that cannot die.
+	maxStops = 2
+)
+
+// ownGrace is the grace period of the pod's spec, in seconds.
+func (p *podView) ownGrace() int64 {
+	return ptr.Deref(p.Pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+}
+
+// grace is the current grace period, in seconds. Deleting a finished pod may set it to 0 while the
+// kubelet is still draining the sidecars, so those keep their own.
+func (p *podView) grace() int64 {
+	requested := ptr.Deref(p.Pod.DeletionGracePeriodSeconds, p.ownGrace())
+	if p.Gone {
+		requested = 0
+	}
+	if p.finishedBeforeDeletion() {
+		return max(requested, p.ownGrace())
+	}
+	return requested
+}
+
+func (p *podView) finishedBeforeDeletion() bool {
+	// The stand-in is looked for among all instances, since a pod that is gone may have no spec.
+	if p.terminal() || slices.ContainsFunc(p.instances, func(c instance) bool { return c.StandIn }) {
+		return true
+	}
+	// The API rounds its timestamps down to the second, so work that the deletion ended is never earlier.
+	return p.workFinished() && (!p.deleting() || p.workEnded().Before(p.deletionRequested()))
+}
+
+// deletionRequested is when the pod was deleted, by the API's timestamps.
+func (p *podView) deletionRequested() time.Time {
+	return p.Pod.DeletionTimestamp.Add(-seconds(ptr.Deref(p.Pod.DeletionGracePeriodSeconds, 0)))
+}
+
+// nextInStopOrder returns the instances whose turn it is: all that run but the native sidecars, and
+// once those are down, the last native sidecar that runs.
+func (p *podView) nextInStopOrder() []instance {
+	if others := filter(p.running(), func(c instance) bool { return p.memberOf(c).role != RoleNativeSidecar }); len(others) > 0 {
+		return others
+	}
+	for _, m := range slices.Backward(p.withRole(RoleNativeSidecar)) {
+		if m.runs() {
+			return filter(m.instances, instance.MayRun)
+		}
+	}
+	return nil
+}
+
+// smallestStop returns what to stop so that the kubelet can carry on, and the instance, if any, in
+// whose postStart hook it is held. Such a kubelet has not begun to terminate the pod. Once released it
+// gives the rest their hooks and grace period, so a deadline's clock must be keyed by that instance.
+func (p *podView) smallestStop() (next []instance, heldBy ContainerID) {
+	if held, ok := p.inPostStart(); ok {
+		return []instance{held}, held.ID
+	}
+	return p.nextInStopOrder(), ""
+}
+
+// stopRemedy stops the instances. Their preStop hooks are run only if the kubelet cannot have run them.
+func (p *podView) stopRemedy(instances []instance, graceSeconds int64, withHooks bool) *Remedy {
+	graceSeconds = max(graceSeconds, minGraceSeconds)
+	remedy := &Remedy{Action: ActionStop, Step: fmt.Sprintf("stop %s with a grace period of %d s", instanceNames(instances), graceSeconds)}
+	for _, c := range instances {
+		remedy.Targets = append(remedy.Targets, Target{
+			Name: c.Name, ID: c.ID, GraceSeconds: graceSeconds, PreStop: withHooks && p.memberOf(c).hasPreStop(),
+		})
+	}
+	return remedy
+}
+
+// stoppableNow returns the targets that can be stopped now, and whether any of the others still will be.
+func (p *podView) stoppableNow(targets []Target) (ready []Target, underway bool) {
+	claimed := splitList(p.Pod.Annotations[AnnotationPreStopClaimed])
+	for _, target := range targets {
+		stop := p.History.Stops[target.ID]
+		switch {
+		case stop.InFlight:
+			underway = true
+			continue
+		case stop.Ended >= maxStops:
+			continue
+		case stop.Ended > 0:
+			target.PreStop = false
+		case slices.Contains(claimed, strings.ToLower(target.ID.Short())):
+			// Another agent, or this one before a restart, may be running the hook. It gets all its time.
+			if !p.reached(p.since("claim/"+string(target.ID), time.Time{}).Add(seconds(target.GraceSeconds))) {
+				underway = true
+				continue
+			}
+			target.PreStop = false
+		}
+		ready = append(ready, target)
+	}
+	return ready, underway
+}
+
+// ClaimPreStop returns the value of AnnotationPreStopClaimed that claims the targets' hooks, or ""
+// if none of them asks for its hook.
+func ClaimPreStop(pod *corev1.Pod, targets []Target) string {
+	hooked := filter(targets, func(t Target) bool { return t.PreStop })
+	if len(hooked) == 0 {
+		return ""
+	}
+	claimed := splitList(pod.Annotations[AnnotationPreStopClaimed])
+	for _, target := range hooked {
+		claimed = append(claimed, target.ID.Short())
+	}
+	return strings.Join(claimed, ",")
+}
