@@ -26,6 +26,7 @@ func (n *Node) writeCredentials() error {
 	}
 	admin, kubelet := rand.Text(), rand.Text()
 	tokens := fmt.Sprintf("%s,admin,1,system:masters\n%s,system:node:%s,2,system:nodes\n", admin, kubelet, Name)
+	n.certificate = certificate
 	err = errors.Join(
 		os.WriteFile(n.path("api.crt"), certificate, 0o644),
 		os.WriteFile(n.path("api.key"), key, 0o600),
@@ -56,7 +57,7 @@ func (n *Node) WriteKubeconfig(path, token string) error {
 	const name = "test"
 	return clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: name,
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: apiServerURL, CertificateAuthority: n.path("api.crt")}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: apiServerURL, CertificateAuthorityData: n.certificate}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
 	}, path)

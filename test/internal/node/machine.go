@@ -24,6 +24,8 @@ type machinePlan struct {
 	Cgroups []string
 	// Disks maps a path on the node to the folder that backs it.
 	Disks map[string]string
+	// EtcDisk takes what the node changes in /etc, such as the folders of hostPath volumes.
+	EtcDisk string
 }
 
 // launch is a service's command line.
@@ -70,6 +72,9 @@ func prepareMachine(plan machinePlan) error {
 	if err := enterCgroups(plan.Cgroups); err != nil {
 		return err
 	}
+	if err := overlay("/etc", plan.EtcDisk); err != nil {
+		return err
+	}
 	for _, dir := range hiddenDirs {
 		if err := mount("tmpfs", dir, "tmpfs", 0, "mode=755"); err != nil {
 			return err
@@ -88,6 +93,15 @@ func prepareMachine(plan machinePlan) error {
 	}
 	// Volumes with mount propagation need shared mounts.
 	return mount("", "/", "", unix.MS_REC|unix.MS_SHARED, "")
+}
+
+// overlay keeps a folder's content in view, and sends changes to disk.
+func overlay(dir, disk string) error {
+	upper, work := filepath.Join(disk, "upper"), filepath.Join(disk, "work")
+	if err := errors.Join(os.MkdirAll(upper, 0o755), os.MkdirAll(work, 0o755)); err != nil {
+		return err
+	}
+	return mount("overlay", dir, "overlay", 0, fmt.Sprintf("lowerdir=%s,upperdir=%s,workdir=%s", dir, upper, work))
 }
 
 // shadowSysctls shows the kubelet the values that it would otherwise set for the whole real

@@ -40,10 +40,11 @@ type Node struct {
 	Config *rest.Config
 	Client kubernetes.Interface
 
-	dir      string
-	programs programs
-	cgroups  []string
-	keeper   *helper
+	dir         string
+	programs    programs
+	cgroups     []string
+	keeper      *helper
+	certificate []byte
 
 	mu      sync.Mutex
 	machine *helper // The node's first process; nil while the node is off.

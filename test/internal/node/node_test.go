@@ -3,6 +3,8 @@ package node
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +47,15 @@ func TestNodeRunsAPodThroughOutages(t *testing.T) {
 			"command": ["sh", "-c", "echo start >>/state/starts; cat /state/starts; exec sleep 3600"]}]}}`)
 	must(t, err)
 	awaitKubectl(t, n, "start\n", "logs", "counter")
+
+	etcFile := "/etc/" + filepath.Base(n.Dir())
+	onNode, err := n.NodePath(etcFile)
+	must(t, err)
+	must(t, os.WriteFile(onNode, nil, 0o644))
+	must(t, n.NodeCommand(ctx, "test", "-e", etcFile).Run())
+	if os.Remove(etcFile) == nil {
+		t.Error("a file in the node's /etc reached the real machine")
+	}
 
 	must(t, n.Freeze(Containerd))
 	if n.serves(ctx, Containerd) == nil {

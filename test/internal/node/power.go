@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"strconv"
 	"syscall"
 )
 
@@ -29,6 +31,17 @@ func (n *Node) Reboot(ctx context.Context) error {
 	return n.Start(ctx, Kubelet)
 }
 
+// NodePath returns a path through which the caller reaches a path on the node, until the next
+// reboot. Changes below /etc, /run, /var/log and /var/lib stay on the node; the rest is shared
+// with the real machine.
+func (n *Node) NodePath(path string) (string, error) {
+	machine, err := n.runningMachine()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join("/proc", strconv.Itoa(machine.pid), "root", path), nil
+}
+
 // powerOn boots the node as far as containerd.
 func (n *Node) powerOn(ctx context.Context) error {
 	var machine *helper
@@ -42,7 +55,7 @@ func (n *Node) powerOn(ctx context.Context) error {
 	n.mu.Lock()
 	n.machine = machine
 	n.mu.Unlock()
-	err = send(machine, machinePlan{Cgroups: n.cgroups, Disks: map[string]string{
+	err = send(machine, machinePlan{Cgroups: n.cgroups, EtcDisk: n.path("disk", "etc"), Disks: map[string]string{
 		"/run/containerd":     n.path("run"),
 		"/var/lib/kubelet":    n.path("disk", "kubelet"),
 		"/var/log/pods":       n.PodLogDir(),
