@@ -199,6 +199,8 @@ func TestWrongFiles(t *testing.T) {
 		{"kind: ConfigMap", `kind: want AgentConfiguration, not "ConfigMap"`},
 		{"- dryRun", "not a list"},
 		{"scope: [", "not valid YAML"},
+		{"scope:\n\tselector: a", "line 2: found character that cannot start any token; look for a tab"},
+		{"dryRun:\u00a0true\nscope: {}", "a plain space follows each colon"},
 		{"dryRun: true\n---\ndryRun: false", "a second YAML document starts at line 2"},
 		{"sidecars: {names: " + bomb + "}", "sidecars.names: item 1: want a name"},
 		{"scope: &loop {namespaces: [*loop]}", "item 1: want a name"},

@@ -44,7 +44,7 @@ func document(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, fmt.Errorf("not valid YAML: %s", text.Clip(strings.TrimPrefix(err.Error(), "yaml: "), 4*maxQuoted))
+			return nil, syntaxError(err)
 		case len(doc.Content) == 0 || isNull(doc.Content[0]):
 		case root != nil:
 			return nil, fmt.Errorf("a second YAML document starts at line %d; put it in a file of its own", doc.Line)
@@ -52,6 +52,18 @@ func document(data []byte) (*yaml.Node, error) {
 			root = doc.Content[0]
 		}
 	}
+}
+
+// syntaxError adds the usual causes to the library's two most puzzling messages.
+func syntaxError(err error) error {
+	cause := text.Clip(strings.TrimPrefix(err.Error(), "yaml: "), 4*maxQuoted)
+	switch {
+	case strings.Contains(cause, "cannot start any token"):
+		cause += "; look for a tab in the indentation, or a stray ` or @"
+	case strings.Contains(cause, "mapping values are not allowed"):
+		cause += "; check the indentation, and that a plain space follows each colon, here and on the line before"
+	}
+	return fmt.Errorf("not valid YAML: %s", cause)
 }
 
 type parser struct {
