@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+)
+
+// runSubcommand runs cmd below a bare root, so that it behaves as it does in the program.
+func runSubcommand(t *testing.T, cmd *cobra.Command, args ...string) (stdout, stderr string, err error) {
+	t.Helper()
+	var out, errOut strings.Builder
+	root := &cobra.Command{Use: "podmedic", SilenceErrors: true, SilenceUsage: true}
+	root.AddCommand(cmd)
+	root.SetOut(&out)
+	root.SetErr(&errOut)
+	root.SetArgs(args)
+	err = root.ExecuteContext(t.Context())
+	return out.String(), errOut.String(), err
+}
+
+func tempFileWith(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file.yaml")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestConfigCheckAcceptsTheDefaultsAndNamesEveryWrongFile(t *testing.T) {
+	defaults, _, err := runSubcommand(t, newConfigCommand(), "config", "defaults")
+	if err != nil || !strings.Contains(defaults, "dryRun: false") {
+		t.Fatalf("config defaults printed %q, %v", defaults, err)
+	}
+	good, wrong := tempFileWith(t, defaults), tempFileWith(t, "dryrun: true")
+	absent := filepath.Join(t.TempDir(), "absent.yaml")
+
+	stdout, _, err := runSubcommand(t, newConfigCommand(), "config", "check", wrong, good, absent)
+	if stdout != good+": ok\n" {
+		t.Errorf("stdout is %q", stdout)
+	}
+	if err == nil || !strings.Contains(err.Error(), wrong+":1: dryrun") || !strings.Contains(err.Error(), absent) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestConfigRefusesWrongUsage(t *testing.T) {
+	for _, args := range [][]string{{"config", "verify"}, {"config", "check"}, {"config", "defaults", "file"}} {
+		if _, _, err := runSubcommand(t, newConfigCommand(), args...); err == nil {
+			t.Errorf("%v succeeded", args)
+		}
+	}
+}
