@@ -1,0 +1,77 @@
+# docs/security.md says what each right is for.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: podmedic
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "podmedic.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmedic
+  labels:
+    {{- include "podmedic.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, list]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: podmedic
+  labels:
+    {{- include "podmedic.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: podmedic
+subjects:
+  - kind: ServiceAccount
+    name: podmedic
+    namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: podmedic
+  namespace: kube-node-lease
+  labels:
+    {{- include "podmedic.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: podmedic
+  namespace: kube-node-lease
+  labels:
+    {{- include "podmedic.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: podmedic
+subjects:
+  - kind: ServiceAccount
+    name: podmedic
+    namespace: {{ .Release.Namespace | quote }}
