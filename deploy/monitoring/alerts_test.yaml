@@ -1,0 +1,139 @@
+# promtool test rules alerts_test.yaml. Series have one sample a minute.
+rule_files: [alerts.yaml]
+tests:
+  - name: a finding that lasts fires, and one that passes does not
+    interval: 1m
+    input_series:
+      - {series: 'podmedic_findings{job="podmedic",node="a",rule="DeletionBlocked"}', values: 2x20}
+      - {series: 'podmedic_findings{job="podmedic",node="b",rule="DeletionBlocked"}', values: 1x10 0x10}
+    alert_rule_test:
+      - {alertname: PodmedicPodsStuck, eval_time: 10m}
+      - alertname: PodmedicPodsStuck
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: a, rule: DeletionBlocked}
+            exp_annotations:
+              summary: DeletionBlocked holds for 2 pod(s) on a.
+              runbook_url: docs/monitoring.md#podmedicpodsstuck
+
+  - name: repeated failures fire; one failure, a budget's refusals and dry runs do not
+    interval: 1m
+    input_series:
+      - {series: 'podmedic_remedies_total{job="podmedic",node="a",rule="GraceExpired",action="stop",result="failure"}', values: 0+1x20}
+      - {series: 'podmedic_remedies_total{job="podmedic",node="b",rule="GraceExpired",action="stop",result="failure"}', values: 0 1x20}
+      - {series: 'podmedic_remedies_total{job="podmedic",node="c",rule="InitSkipped",action="evict",result="refused"}', values: 0+1x20}
+      - {series: 'podmedic_remedies_total{job="podmedic",node="c",rule="InitSkipped",action="evict",result="dry_run"}', values: 0+1x20}
+    alert_rule_test:
+      - {alertname: PodmedicRemediesFailing, eval_time: 8m}
+      - alertname: PodmedicRemediesFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: a, rule: GraceExpired, action: stop}
+            exp_annotations:
+              summary: The stop remedy of GraceExpired keeps failing on a.
+              runbook_url: docs/monitoring.md#podmedicremediesfailing
+
+  - name: each dependency has its own alert, and a runtime's restart has none
+    interval: 1m
+    input_series:
+      - {series: 'podmedic_dependency_up{job="podmedic",node="down",dependency="runtime"}', values: 0x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="down",dependency="runtime_match"}', values: 0x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="down",dependency="api"}', values: 1x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="wrong",dependency="runtime"}', values: 1x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="wrong",dependency="runtime_match"}', values: 0x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="wrong",dependency="api"}', values: 1x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="cut-off",dependency="runtime"}', values: 1x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="cut-off",dependency="runtime_match"}', values: 0x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="cut-off",dependency="api"}', values: 0x15}
+      - {series: 'podmedic_dependency_up{job="podmedic",node="restarted",dependency="runtime"}', values: 1x9 0x2 1x3}
+    alert_rule_test:
+      - alertname: PodmedicRuntimeUnreachable
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: down}
+            exp_annotations:
+              summary: The container runtime of down does not answer podmedic.
+              runbook_url: docs/monitoring.md#podmedicruntimeunreachable
+      - alertname: PodmedicWrongRuntime
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: wrong}
+            exp_annotations:
+              summary: The runtime that podmedic uses on wrong shows none of that node's pods.
+              runbook_url: docs/monitoring.md#podmedicwrongruntime
+      - alertname: PodmedicAPIUnreachable
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: cut-off}
+            exp_annotations:
+              summary: podmedic on cut-off cannot watch pods.
+              runbook_url: docs/monitoring.md#podmedicapiunreachable
+
+  - name: a configuration fault is one alert for the fleet, and clears when mended
+    interval: 1m
+    input_series:
+      - {series: 'podmedic_config_last_reload_successful{job="podmedic",node="a"}', values: 0x10 1x5}
+      - {series: 'podmedic_config_last_reload_successful{job="podmedic",node="b"}', values: 0x10 1x5}
+      - {series: 'podmedic_config_last_reload_successful{job="podmedic",node="c"}', values: 1x15}
+      - {series: 'podmedic_config_restart_required{job="podmedic",node="a"}', values: 1x70}
+      - {series: 'podmedic_config_restart_required{job="podmedic",node="b"}', values: 0x70}
+    alert_rule_test:
+      - alertname: PodmedicConfigReloadFailed
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: 2 agent(s) refused their configuration and run on the last good one.
+              runbook_url: docs/monitoring.md#podmedicconfigreloadfailed
+      - {alertname: PodmedicConfigReloadFailed, eval_time: 12m}
+      - {alertname: PodmedicRestartRequired, eval_time: 30m}
+      - alertname: PodmedicRestartRequired
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {severity: info}
+            exp_annotations:
+              summary: 1 agent(s) need a restart to apply their configuration.
+              runbook_url: docs/monitoring.md#podmedicrestartrequired
+
+  - name: an agent that does not answer is down, not missing
+    interval: 1m
+    input_series:
+      - {series: 'up{job="podmedic",node="a"}', values: 0x20}
+      - {series: 'up{job="podmedic",node="b"}', values: 1x20}
+      - {series: 'kube_daemonset_status_desired_number_scheduled{daemonset="podmedic"}', values: 2x20}
+    alert_rule_test:
+      - {alertname: PodmedicAgentMissing, eval_time: 16m}
+      - alertname: PodmedicAgentDown
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: a}
+            exp_annotations:
+              summary: podmedic on a does not answer scrapes.
+              runbook_url: docs/monitoring.md#podmedicagentdown
+
+  - name: a node has no agent
+    interval: 1m
+    input_series:
+      - {series: 'up{job="podmedic",node="a"}', values: 1x20}
+      - {series: 'kube_daemonset_status_desired_number_scheduled{daemonset="podmedic"}', values: 2x20}
+    alert_rule_test:
+      - alertname: PodmedicAgentMissing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Prometheus finds fewer podmedic agents than there should be.
+              runbook_url: docs/monitoring.md#podmedicagentmissing
+
+  - name: no agent is scraped at all
+    interval: 1m
+    input_series:
+      - {series: 'up{job="other"}', values: 1x20}
+    alert_rule_test:
+      - alertname: PodmedicAgentMissing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podmedic}
+            exp_annotations:
+              summary: Prometheus finds fewer podmedic agents than there should be.
+              runbook_url: docs/monitoring.md#podmedicagentmissing

@@ -1,0 +1,17 @@
+# For a Prometheus without the Operator. The alerts and the dashboard expect
+# job="podmedic" and a node label.
+scrape_configs:
+  - job_name: podmedic
+    kubernetes_sd_configs:
+      - role: pod
+        namespaces:
+          names: [podmedic]
+        selectors:
+          - role: pod
+            label: app.kubernetes.io/name=podmedic
+    relabel_configs:
+      - source_labels: [__meta_kubernetes_pod_container_port_name]
+        regex: metrics
+        action: keep
+      - source_labels: [__meta_kubernetes_pod_node_name]
+        target_label: node
