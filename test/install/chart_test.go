@@ -1,0 +1,121 @@
+package install
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+var update = flag.Bool("update", false, "copy the configuration's schema into the chart's")
+
+func TestChartEqualsKustomize(t *testing.T) {
+	for _, test := range []struct{ name, dir, values, kubernetes string }{
+		{"defaults", deployDir, "", newestKubernetes},
+		{"every right", overlay(t, "evict", "delete"), "extraRights: {evict: true, delete: true}", newestKubernetes},
+		{"1.29", deployDir + "/overlays/kubernetes-1.29", "admissionPolicy: {enabled: false}", "1.29.4"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			want := kustomize(t, test.dir)
+			delete(want, "Namespace podmedic") // Helm makes it outside the chart.
+			got := chart(t, test.values, "--kube-version="+test.kubernetes)
+			for _, object := range got {
+				labels := object.GetLabels()
+				for _, label := range []string{"app.kubernetes.io/instance", "app.kubernetes.io/version", "app.kubernetes.io/managed-by", "helm.sh/chart"} {
+					delete(labels, label)
+				}
+				object.SetLabels(labels)
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("(-kustomize +chart):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestChartPassesLint(t *testing.T) {
+	output(t, tool(t, "helm", "lint", "--strict", "--kube-version="+newestKubernetes, chartDir))
+}
+
+func TestChartHasTheReleasesVersion(t *testing.T) {
+	var metadata struct{ Version, AppVersion string }
+	check(t, yaml.Unmarshal(readFile(t, chartDir+"/Chart.yaml"), &metadata))
+	if want := release(t); metadata.AppVersion != want || "v"+metadata.Version != want {
+		t.Errorf("Chart.yaml has %+v, but the release is %s", metadata, want)
+	}
+}
+
+func TestChartGrantsOnlyWhatARuleNeeds(t *testing.T) {
+	expect := func(values string, actions []reconcile.Action) {
+		t.Helper()
+		objects := chart(t, values)
+		for _, action := range []reconcile.Action{reconcile.ActionEvict, reconcile.ActionDelete} {
+			_, granted := objects["ClusterRoleBinding podmedic-"+string(action)]
+			if want := slices.Contains(actions, action); granted != want {
+				t.Errorf("with %s: the right to %s is granted: %t, want %t", values, action, granted, want)
+			}
+		}
+	}
+	for _, rule := range reconcile.Rules() {
+		if len(rule.Actions) > 0 {
+			expect(fmt.Sprintf("config: {rules: {%s: {mode: Act}}}", rule.Rule), rule.Actions)
+		}
+	}
+	expect("config: {rules: {InitSkipped: {mode: Report}, DeletionBlocked: {after: 1m}, StartStalled: {}}}", nil)
+	expect("config: null", nil)
+}
+
+func TestChartRefusesBadValues(t *testing.T) {
+	for _, test := range []struct{ values, kubernetes, want string }{
+		{"hostnetwork: true", newestKubernetes, "hostnetwork"},
+		{"port: 80", newestKubernetes, "port"},
+		{"image: {digest: abc}", newestKubernetes, "digest"},
+		{"runtimeSocket: /run/containerd", newestKubernetes, "runtimeSocket"},
+		{"runtimeSocket: unix:///run/k0s/containerd.sock", newestKubernetes, "runtimeSocket"},
+		{"runtimeSocket: /var/run/cri-dockerd.sock", newestKubernetes, "write /run"},
+		{"config: {dryrun: true}", newestKubernetes, "dryrun"},
+		{"config: {rules: {RolloutBlock: {mode: Act}}}", newestKubernetes, "RolloutBlock"},
+		{"config: {rules: {StatusStale: {mode: Act}}}", newestKubernetes, "StatusStale"},
+		{"config: {rules: {GraceExpired: {after: 10}}}", newestKubernetes, "after"},
+		{"", "1.29.4", "admissionPolicy.enabled=false"},
+		{"admissionPolicy: {enabled: false}", "1.28.9", "1.29"},
+	} {
+		message, err := helmTemplate(t, test.values, "--kube-version="+test.kubernetes).CombinedOutput()
+		if err == nil || !strings.Contains(string(message), test.want) {
+			t.Errorf("%q on %s: got %v: %.300s\nwant an error that names %q", test.values, test.kubernetes, err, message, test.want)
+		}
+	}
+}
+
+// Helm cannot follow a reference to another file, so the chart's schema holds a copy of the
+// configuration's. A misspelt key then fails the upgrade, and never reaches a node.
+func TestChartSchemaHoldsTheConfigurationSchema(t *testing.T) {
+	const path = chartDir + "/values.schema.json"
+	type jsonObject = map[string]any
+	var values, config jsonObject
+	check(t, json.Unmarshal(readFile(t, path), &values))
+	check(t, json.Unmarshal(readFile(t, deployDir+"/config.schema.json"), &config))
+
+	values["definitions"] = config["definitions"]
+	delete(config, "definitions")
+	delete(config, "$schema")
+	values["properties"].(jsonObject)["config"] = config
+	want, err := json.MarshalIndent(values, "", "  ")
+	check(t, err)
+	want = append(want, '\n')
+
+	if *update {
+		check(t, os.WriteFile(path, want, 0o644))
+	}
+	if diff := cmp.Diff(string(want), string(readFile(t, path))); diff != "" {
+		t.Errorf("run this test with -update (-want +got):\n%s", diff)
+	}
+}

@@ -1,0 +1,126 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/api"
+	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
+
+	"github.com/podmedic/podmedic/test/internal/node"
+)
+
+// prometheus is a real server in the cluster's network, with the shipped scrape job and alerts.
+type prometheus struct {
+	api     promv1.API
+	started time.Time
+}
+
+func startPrometheus(t *testing.T, n *node.Node) prometheus {
+	t.Helper()
+	const address = node.IP + ":9090"
+	rules, err := filepath.Abs(monitoringDir + "/alerts.yaml")
+	check(t, err)
+	// This Prometheus runs in no pod, so it needs a kubeconfig.
+	const discovery = "\n      - role: pod\n"
+	config := strings.Replace(string(readFile(t, monitoringDir+"/scrape.yaml")),
+		discovery, discovery+"        kubeconfig_file: "+n.Kubeconfig()+"\n", 1)
+	config += fmt.Sprintf("global: {scrape_interval: 1s, evaluation_interval: 1s}\nrule_files: [%q]\n", rules)
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o644))
+	background(t, n.Command(t.Context(), toolPath(t, "prometheus"), "--web.listen-address="+address,
+		"--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data")))
+
+	client, err := api.NewClient(api.Config{Address: "http://" + address, Client: n.HTTPClient()})
+	check(t, err)
+	return prometheus{api: promv1.NewAPI(client), started: time.Now()}
+}
+
+// await waits until the query has a result.
+func (p prometheus) await(t *testing.T, query string) {
+	t.Helper()
+	eventually(t, func() error {
+		result, _, _, err := p.api.Query(t.Context(), query, time.Now())
+		if vector, _ := result.(model.Vector); err == nil && len(vector) == 0 {
+			return fmt.Errorf("no result for %s", query)
+		}
+		return err
+	})
+}
+
+// history returns what the query gave since the server started, as a graph would show it.
+func (p prometheus) history(t *testing.T, query string) model.Matrix {
+	t.Helper()
+	result, _, _, err := p.api.QueryRange(t.Context(), query, promv1.Range{Start: p.started, End: time.Now(), Step: 250 * time.Millisecond})
+	if err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	return result.(model.Matrix)
+}
+
+func (p prometheus) testDashboard(t *testing.T) {
+	var dashboard struct {
+		Templating struct {
+			List []struct{ Type, Query string }
+		}
+		Panels []struct {
+			Title   string
+			Targets []struct{ Expr, LegendFormat string }
+		}
+	}
+	check(t, json.Unmarshal(readFile(t, monitoringDir+"/dashboard.json"), &dashboard))
+	if len(dashboard.Panels) == 0 {
+		t.Fatal("the dashboard has no panel")
+	}
+	expect := func(title, query, legend string) {
+		query = strings.NewReplacer("$node", node.Name, "$__rate_interval", "5m", "$__range", "1h").Replace(query)
+		series := p.history(t, query)
+		if len(series) == 0 {
+			t.Errorf("%s has no data: %s", title, query)
+			return
+		}
+		for _, label := range regexp.MustCompile(`{{(\w+)}}`).FindAllStringSubmatch(legend, -1) {
+			if series[0].Metric[model.LabelName(label[1])] == "" {
+				t.Errorf("%s: the legend's label %s is not in %s", title, label[1], series[0].Metric)
+			}
+		}
+	}
+	for _, variable := range dashboard.Templating.List {
+		if variable.Type == "query" {
+			call := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).FindStringSubmatch(variable.Query)
+			if call == nil {
+				t.Fatalf("cannot run the variable's query %s", variable.Query)
+			}
+			expect("a variable", call[1], "{{"+call[2]+"}}")
+		}
+	}
+	for _, panel := range dashboard.Panels {
+		for _, target := range panel.Targets {
+			expect(panel.Title, target.Expr, target.LegendFormat)
+		}
+	}
+}
+
+// An alert on a misspelt metric is as quiet as one on a healthy agent, so each selector must match.
+func (p prometheus) testAlerts(t *testing.T) {
+	selector := regexp.MustCompile(`\b(podmedic_\w+|up){[^}]*}`)
+	for _, a := range alerts(t) {
+		selectors := selector.FindAllString(a.Expr, -1)
+		if len(selectors) == 0 {
+			t.Errorf("%s reads nothing of podmedic's", a.Alert)
+		}
+		for _, query := range selectors {
+			if len(p.history(t, query)) == 0 {
+				t.Errorf("%s: nothing matches %s", a.Alert, query)
+			}
+		}
+		p.await(t, "absent("+a.Expr+")")
+	}
+}
