@@ -1,3 +1,6 @@
+SHELL       := bash
+.SHELLFLAGS := -o pipefail -c
+
 VERSION := $(shell cat agent/internal/version/VERSION)
 COMMIT  := $(shell git describe --always --abbrev=12 --dirty=.dirty --exclude='*' 2>/dev/null)
 
@@ -16,6 +19,10 @@ export GOFLAGS     := $(sort $(shell go env GOFLAGS) -trimpath)
 GO_BUILD := go build -ldflags '-s -w -X github.com/podmedic/podmedic/agent/internal/version.commit=$(COMMIT)'
 RELEASE  := go run ./internal/release
 
+# One package at a time, since each starts clusters of its own. -count=1, because the go
+# command cannot see that they depend on the agent's source.
+NODE_TESTS := go test -p 1 -count=1 -timeout 30m ./test/...
+
 GOLANGCI_LINT ?= golangci-lint
 
 .PHONY: build image dist test lint demo clean help FORCE
@@ -32,11 +39,13 @@ dist: $(PLATFORMS:%=$(BIN)/%/podmedic) ## Write archives, a multi-architecture i
 $(BIN)/%/podmedic: FORCE
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(GO_BUILD) -o $@ ./agent/cmd/podmedic
 
-# One package of test/ at a time: each starts a cluster of its own. -count=1, because the
-# go command cannot see that they depend on the agent's source.
 test: ## Run every test; those on a real node need root
 	CGO_ENABLED=1 go test -race $$(go list ./... | grep -v '/podmedic/test\(/\|$$\)')
-	go test -p 1 -count=1 -timeout 30m ./test/...
+ifeq ($(shell id -u),0)
+	$(NODE_TESTS)
+else
+	$(NODE_TESTS) -v 2>&1 | awk -f test/left-out.awk
+endif
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...
