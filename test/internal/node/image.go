@@ -24,10 +24,11 @@ func (n *Node) ImportImage(ctx context.Context, path string) error {
 		return err
 	}
 	defer func() { _ = archive.Close() }()
-	return n.importArchive(ctx, archive)
+	return n.ImportArchive(ctx, archive)
 }
 
-func (n *Node) importArchive(ctx context.Context, archive io.Reader) error {
+// ImportArchive is ImportImage from a reader.
+func (n *Node) ImportArchive(ctx context.Context, archive io.Reader) error {
 	cmd := n.NodeCommand(ctx, "ctr", "images", "import", "-")
 	cmd.Stdin = archive
 	_, err := output(cmd)
@@ -54,7 +55,7 @@ func (n *Node) importBaseImages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return n.importArchive(ctx, bytes.NewReader(archive))
+	return n.ImportArchive(ctx, bytes.NewReader(archive))
 }
 
 func busyboxLayer(ctx context.Context, busybox string) ([]byte, error) {

@@ -14,6 +14,8 @@ imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: 1Mi}
 oomScoreAdj: 0
 resolvConf: ""
+# Nothing answers there, but without an address every pod gets a Warning Event.
+clusterDNS: [10.213.0.10]
 makeIPTablesUtilChains: false
 featureGates: {KubeletInUserNamespace: true}
 # Only the cluster's own network reaches the kubelet.

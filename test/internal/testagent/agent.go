@@ -1,0 +1,65 @@
+// Package testagent runs the podmedic of this checkout on a test node: as the shipped DaemonSet,
+// or as a plain process that a test can kill and freeze.
+package testagent
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podmedic/podmedic/test/internal/node"
+)
+
+// UserAgent starts the user agent of each of the agent's API requests.
+const UserAgent = "podmedic"
+
+const (
+	defaultPort  = "19731"
+	readyTimeout = 3 * time.Minute
+	pollInterval = 200 * time.Millisecond
+	configHeader = "apiVersion: podmedic.io/v1alpha1\nkind: AgentConfiguration\n"
+)
+
+// Agent is a running agent of either kind.
+type Agent interface {
+	// Logs returns its output so far.
+	Logs(ctx context.Context) (string, error)
+	// Get returns the status code and the body of one of its HTTP endpoints.
+	Get(ctx context.Context, path string) (int, string, error)
+}
+
+func get(ctx context.Context, n *node.Node, host, port, path string) (int, string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, port)+path, http.NoBody)
+	if err != nil {
+		return 0, "", err
+	}
+	response, err := n.HTTPClient().Do(request)
+	if err != nil {
+		return 0, "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return response.StatusCode, string(body), err
+}
+
+// AwaitReady waits until the agent's /readyz answers 200.
+func AwaitReady(ctx context.Context, agent Agent) error {
+	var last string
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, readyTimeout, true, func(ctx context.Context) (bool, error) {
+		code, body, err := agent.Get(ctx, "/readyz")
+		if ctx.Err() == nil {
+			last = fmt.Sprintf("status %d, body %q, error %v", code, body, err)
+		}
+		return code == http.StatusOK, nil
+	})
+	if err != nil {
+		logs, _ := agent.Logs(ctx)
+		return fmt.Errorf("the agent is not ready (%s): %w\n%s", last, err, logs)
+	}
+	return nil
+}
