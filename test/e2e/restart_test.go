@@ -1,0 +1,154 @@
+package e2e
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/test/internal/node"
+	"github.com/podmedic/podmedic/test/internal/scene"
+	"github.com/podmedic/podmedic/test/internal/testagent"
+	"github.com/podmedic/podmedic/test/internal/workload"
+)
+
+var (
+	rebootWithoutAgent = scene.Reboot.Named("reboot without the agent")
+	stopContainerd     = scene.Stop(node.Containerd)
+	startContainerd    = scene.Start(node.Containerd)
+)
+
+// Kubelet 1.32.2 has both faults of a reboot; 1.34 gets the phase right.
+func TestRestarts(t *testing.T) {
+	t.Parallel()
+	options := node.Options{Kubernetes: "1.32.2"}
+	if versionsChosen() {
+		options = node.Options{}
+	}
+	steps := []scene.Step{rebootWithoutAgent, scene.Arranged, scene.AgentUp, stopContainerd, startContainerd, scene.Reboot, scene.Finale}
+	scene.NewStage(t, options).Run(t, steps, slices.Concat(badStarts, []scene.Scenario{
+		{Name: "plain-process", Play: plainProcess},
+		{Name: "reboot-phase", Play: rebootPhase},
+		{Name: "containerd-restart", Play: containerdRestart},
+		{Name: "reboot-initializes-again", Play: rebootInitializesAgain},
+		{Name: "reboot-interrupts-work", Play: rebootInterruptsWork},
+		{Name: "reboot-fails-work", Play: rebootFailsWork},
+	})...)
+}
+
+// slowSecondStart is a pod whose native sidecar starts at once the first time, and after a reboot
+// only at the gate "start". Until then, nothing else runs in the new sandbox.
+var slowSecondStart = workload.NewPod("pod",
+	workload.BusyServer("proxy", "first_run || gate start; "+workload.Listen, "exit 0").StartupProbe().Native(),
+	obedient("work"),
+).Restart(corev1.RestartPolicyAlways)
+
+func rebootPhase(s *scene.Scene) {
+	letStart := s.Gate("start")
+	pod := s.CreatePod(slowSecondStart)
+	pod.Await(scene.Ready)
+
+	s.Await(rebootWithoutAgent)
+	pod.Await(scene.Restarted("proxy", 1), scene.Running("proxy"))
+	s.Await(scene.Arranged)
+	pod.ExpectNotes("work", start)
+	// Every kubelet from 1.29 to 1.34 keeps Initialized from the previous sandbox.
+	pod.Expect(scene.True(corev1.PodInitialized))
+	wrongPhase := s.KubeletBefore("1.33.0")
+	if wrongPhase {
+		pod.Expect(scene.Phase(corev1.PodRunning))
+	} else {
+		pod.Expect(scene.Phase(corev1.PodPending))
+	}
+
+	s.Await(scene.AgentUp)
+	pod.Await(scene.False(scene.SandboxInitialized))
+	if wrongPhase {
+		s.ExpectContains("Stuck", pod.Await(scene.StuckBy(statusStale)).Condition(scene.Stuck).Message, "Pending")
+	}
+	letStart()
+	pod.Await(scene.True(scene.SandboxInitialized), scene.Ready)
+	if wrongPhase {
+		pod.Await(scene.False(scene.Stuck))
+	} else {
+		pod.ExpectNever(scene.True(scene.Stuck))
+	}
+}
+
+// The agent carries on through a restart of containerd, and finishes work that ended meanwhile.
+func containerdRestart(s *scene.Scene) {
+	s.Await(scene.AgentUp)
+	job, endWork := startJob(s, withProxy(gatedWork, proxy))
+	job.Pod().Await(scene.Ready)
+
+	s.Await(stopContainerd)
+	s.Eventually("/readyz to fail", func() bool {
+		code, _, err := s.Agent.Get(s.Context(), "/readyz")
+		return err == nil && code != http.StatusOK
+	})
+	fetch(s, s.Agent, "/livez")
+	endWork()
+	job.Pod().AwaitNotes("work", done)
+
+	s.Await(startContainerd)
+	awaitFinished(s, job)
+	s.Must(testagent.AwaitReady(s.Context(), s.Agent))
+	agent, err := s.Agent.(*testagent.DaemonSet).Pod(s.Context())
+	s.Must(err)
+	if status := agent.Status.ContainerStatuses[0]; status.RestartCount != 0 {
+		s.Errorf("the agent was restarted: %v", status.LastTerminationState)
+	}
+}
+
+func rebootInitializesAgain(s *scene.Scene) {
+	letStart := s.Gate("start")
+	s.Await(scene.AgentUp)
+	pod := s.CreatePod(slowSecondStart)
+	pod.Await(scene.Ready)
+	s.ExpectNoAgentWrites()
+
+	s.Await(scene.Reboot)
+	pod.Await(scene.False(scene.SandboxInitialized))
+	pod.ExpectNever(scene.True(scene.SandboxInitialized))
+	letStart()
+	pod.Await(scene.True(scene.SandboxInitialized), scene.Ready)
+	pod.ExpectNotes("work", start, start)
+}
+
+// awaitAgentAfterReboot returns when the node and the agent are both back.
+func awaitAgentAfterReboot(s *scene.Scene) {
+	s.Helper()
+	s.Await(scene.Reboot)
+	s.Must(testagent.AwaitReady(s.Context(), s.Agent))
+}
+
+// The interrupted container has exited, and the other one had finished: that is not the end of the work.
+func rebootInterruptsWork(s *scene.Scene) {
+	s.Await(scene.AgentUp)
+	job, endWork := startJob(s, withProxy(workload.Task("quick", "exit 0"), gatedWork, proxy).Restart(corev1.RestartPolicyOnFailure))
+	pod := job.Pod()
+	pod.Await(scene.Exited("quick", 0), scene.Running("work"))
+
+	awaitAgentAfterReboot(s)
+	pod.Await(scene.Restarted("work", 1), scene.Running("work"), scene.Restarted("proxy", 1), scene.Running("proxy"))
+	pod.ExpectNever(scene.Ended)
+	pod.ExpectNever(scene.True(scene.WorkCompleted))
+
+	endWork()
+	pod.AwaitOutcome(corev1.PodSucceeded)
+	job.AwaitOutcome(batchv1.JobComplete)
+	pod.ExpectNotes("work", start, start, done)
+	pod.ExpectNotes("proxy", start, start, preStop, term, drained)
+}
+
+func rebootFailsWork(s *scene.Scene) {
+	s.Await(scene.AgentUp)
+	job, _ := startJob(s, withProxy(gatedWork, proxy))
+	job.Pod().Await(scene.Ready)
+
+	awaitAgentAfterReboot(s)
+	job.AwaitOutcome(batchv1.JobFailed)
+	job.Pod().AwaitOutcome(corev1.PodFailed)
+}
