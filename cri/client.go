@@ -1,0 +1,117 @@
+// Package cri talks to the container runtime: it follows its pods, reads them into reconcile's plain
+// types, and carries out the remedies that need the runtime.
+package cri
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+	"k8s.io/apimachinery/pkg/types"
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+)
+
+const (
+	// readTimeout is the deadline of every call that does not bring its own.
+	readTimeout = 10 * time.Second
+	// changeTimeout is for calls that make or remove something, as in the kubelet.
+	changeTimeout = 2 * time.Minute
+	// maxReply leaves room above the 16 MiB that the kubelet accepts. gRPC's default is 4.
+	maxReply = 32 << 20
+)
+
+// Options configures a Client.
+type Options struct {
+	// Endpoint is the runtime's socket. If it is empty, the well-known sockets are tried.
+	Endpoint string
+	// UserAgent is sent with every call.
+	UserAgent string
+	// AgentPod is the caller's own pod, whose image stand-ins run. Outside a pod it is empty, and they
+	// run the caller's executable, which the runtime must see at the same path.
+	AgentPod types.UID
+	// OnCall, if set, is told of every finished call, with its gRPC code.
+	OnCall func(method, code string, took time.Duration)
+}
+
+// Client is a connection to the runtime. It is safe for concurrent use.
+type Client struct {
+	options Options
+	socket  string
+	conn    *grpc.ClientConn
+	runtime runtimeapi.RuntimeServiceClient
+	index   index
+	// proven holds the kinds of sandbox in which a stand-in has been seen to work.
+	proven sync.Map
+}
+
+// Connect finds the runtime's socket. The runtime need not be up: the client reconnects by itself.
+func Connect(options Options) (*Client, error) {
+	socket, err := findSocket(options.Endpoint, wellKnownSockets)
+	if err != nil {
+		return nil, err
+	}
+	if socket, err = filepath.Abs(socket); err != nil {
+		return nil, err
+	}
+	c := &Client{options: options, socket: socket}
+	c.conn, err = grpc.NewClient("unix://"+socket,
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithUserAgent(options.UserAgent),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxReply)),
+		grpc.WithUnaryInterceptor(c.intercept),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 2, Jitter: 0.2, MaxDelay: 3 * time.Second},
+			MinConnectTimeout: readTimeout,
+		}),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("connect to %s: %w", socket, err)
+	}
+	c.runtime = runtimeapi.NewRuntimeServiceClient(c.conn)
+	return c, nil
+}
+
+// Close ends the connection.
+func (c *Client) Close() error { return c.conn.Close() }
+
+// Socket returns the path of the runtime's socket.
+func (c *Client) Socket() string { return c.socket }
+
+// intercept gives every call a deadline, and reports it.
+func (c *Client) intercept(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	if _, ok := ctx.Deadline(); !ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, readTimeout)
+		defer cancel()
+	}
+	start := time.Now()
+	err := invoke(ctx, method, request, reply, conn, options...)
+	if c.options.OnCall != nil {
+		c.options.OnCall(path.Base(method), status.Code(err).String(), time.Since(start))
+	}
+	return err
+}
+
+// callError is a failed call, worded without gRPC's preamble. It keeps the call's status code.
+type callError struct {
+	what  string
+	cause error
+}
+
+func (e callError) Error() string { return e.what + ": " + status.Convert(e.cause).Message() }
+func (e callError) Unwrap() error { return e.cause }
+
+// failed says what a call was for, if it failed.
+func failed(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return callError{what, err}
+}

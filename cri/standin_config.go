@@ -1,0 +1,159 @@
+package cri
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"strings"
+
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/internal/standin"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const (
+	// annotationStandIn marks podmedic's containers, with one of the two values.
+	annotationStandIn = "podmedic.io/stand-in"
+	standInReal       = "true"
+	standInTrial      = "trial"
+
+	// agentContainer is the name of the agent's container in its pod.
+	agentContainer = "podmedic"
+	nobody         = 65534
+)
+
+// site is a sandbox, and how a stand-in is run in it.
+type site struct {
+	id      reconcile.SandboxID
+	handler string
+	// config is what the kubelet sent when it made the sandbox.
+	config  *runtimeapi.PodSandboxConfig
+	image   string
+	command []string
+	mounts  []*runtimeapi.Mount
+}
+
+// siteKind is what, beside the node, decides whether a stand-in can start.
+type siteKind struct {
+	handler       string
+	userNamespace bool
+}
+
+func (s site) namespaces() *runtimeapi.NamespaceOption {
+	return s.config.GetLinux().GetSecurityContext().GetNamespaceOptions()
+}
+
+func (s site) kind() siteKind {
+	return siteKind{s.handler, len(s.namespaces().GetUsernsOptions().GetUids()) > 0}
+}
+
+func (c *Client) surveySite(ctx context.Context, id reconcile.SandboxID) (site, error) {
+	reply, err := c.runtime.PodSandboxStatus(ctx, &runtimeapi.PodSandboxStatusRequest{PodSandboxId: string(id), Verbose: true})
+	if err != nil {
+		return site{}, failed("read sandbox "+id.Short(), err)
+	}
+	var info struct {
+		Image  string                       `json:"image"`
+		Config *runtimeapi.PodSandboxConfig `json:"config"`
+	}
+	if json.Unmarshal([]byte(reply.GetInfo()["info"]), &info) != nil || info.Config.GetMetadata() == nil {
+		return site{}, errors.New("the runtime does not reveal the sandbox's configuration")
+	}
+	s := site{id: id, handler: reply.GetStatus().GetRuntimeHandler(), config: info.Config, image: info.Image}
+	executable, err := os.Executable()
+	if err != nil {
+		return site{}, err
+	}
+	if c.options.AgentPod != "" {
+		s.command = []string{executable, standin.Argument}
+		s.image, err = c.agentImage(ctx)
+		return s, err
+	}
+	if s.image == "" {
+		return site{}, errors.New("the runtime does not reveal the sandbox's image")
+	}
+	mappings, err := os.ReadFile("/proc/self/maps")
+	s.command, s.mounts = mountProgram(executable, string(mappings))
+	return s, err
+}
+
+func (c *Client) agentImage(ctx context.Context) (string, error) {
+	own, err := c.listContainers(ctx, &runtimeapi.ContainerFilter{
+		State:         &runtimeapi.ContainerStateValue{State: runtimeapi.ContainerState_CONTAINER_RUNNING},
+		LabelSelector: map[string]string{labelPodUID: string(c.options.AgentPod), labelContainerName: agentContainer},
+	})
+	if err != nil {
+		return "", err
+	}
+	if len(own) == 0 {
+		return "", fmt.Errorf("the runtime has no container %q in the agent's pod %s: check POD_UID", agentContainer, c.options.AgentPod)
+	}
+	return own[0].GetImageRef(), nil
+}
+
+// baseConfig is a container with no capability, volume, environment or root user.
+func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
+	pod, namespaces := s.config.GetMetadata(), s.namespaces()
+	return &runtimeapi.ContainerConfig{
+		Metadata:   &runtimeapi.ContainerMetadata{Name: name},
+		Image:      &runtimeapi.ImageSpec{Image: s.image},
+		Command:    s.command,
+		WorkingDir: "/",
+		Mounts:     s.mounts,
+		Labels: map[string]string{
+			labelPodUID: pod.GetUid(), labelPodName: pod.GetName(), labelPodNamespace: pod.GetNamespace(), labelContainerName: name,
+		},
+		Linux: &runtimeapi.LinuxContainerConfig{SecurityContext: &runtimeapi.LinuxContainerSecurityContext{
+			RunAsUser:      &runtimeapi.Int64Value{Value: nobody},
+			RunAsGroup:     &runtimeapi.Int64Value{Value: nobody},
+			Capabilities:   &runtimeapi.Capability{DropCapabilities: []string{"ALL"}},
+			NoNewPrivs:     true,
+			ReadonlyRootfs: true,
+			Seccomp:        &runtimeapi.SecurityProfile{ProfileType: runtimeapi.SecurityProfile_RuntimeDefault},
+			NamespaceOptions: &runtimeapi.NamespaceOption{
+				Network: namespaces.GetNetwork(), Ipc: namespaces.GetIpc(), UsernsOptions: namespaces.GetUsernsOptions(),
+				Pid: runtimeapi.NamespaceMode_CONTAINER,
+			},
+		}},
+	}
+}
+
+func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
+	config := s.baseConfig(name)
+	config.Annotations = map[string]string{annotationStandIn: standInTrial}
+	return config
+}
+
+// standInConfig describes the instance after the sidecar's newest, which is nil if it was never created.
+func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
+	config := s.baseConfig(name)
+	config.Annotations = map[string]string{annotationStandIn: standInReal, annotationRestartCount: "0"}
+	// A log's name must not end in .log, or log shippers would read all of it again.
+	config.LogPath = name + ".stand-in"
+	if sidecar == nil {
+		return config
+	}
+	config.Metadata.Attempt = sidecar.GetMetadata().GetAttempt() + 1
+	config.LogPath = fmt.Sprintf("%s/%d.stand-in", name, config.Metadata.Attempt)
+	maps.Copy(config.Labels, sidecar.GetLabels())
+	// The kubelet's annotations carry the restart count, which so stays as it is. Others can ask for devices.
+	for key, value := range sidecar.GetAnnotations() {
+		if strings.HasPrefix(key, "io.kubernetes.") {
+			config.Annotations[key] = value
+		}
+	}
+	return config
+}
+
+// keepLog makes the stand-in's log a hard link to the sidecar's, which the kubelet deletes as soon as
+// that exits. Where the logs are out of the agent's reach, the pod is finished without.
+func (s site) keepLog(sidecar *runtimeapi.ContainerStatus, standIn *runtimeapi.ContainerConfig) {
+	if sidecar != nil {
+		_ = os.Link(sidecar.GetLogPath(), path.Join(s.config.GetLogDirectory(), standIn.GetLogPath()))
+	}
+}
