@@ -1,0 +1,142 @@
+// Package metrics defines every metric of podmedic. docs/metrics.md describes each.
+package metrics
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// Result is how a remedy ended.
+type Result string
+
+// The results.
+const (
+	ResultSuccess Result = "success"
+	ResultFailure Result = "failure"
+	// ResultRefused means that a disruption budget did not allow an eviction.
+	ResultRefused Result = "refused"
+	// ResultDryRun means that the remedy would have been carried out, but for dryRun.
+	ResultDryRun Result = "dry_run"
+)
+
+// Dependency is something without which the agent cannot work.
+type Dependency string
+
+// The dependencies.
+const (
+	DependencyAPI     Dependency = "api"
+	DependencyRuntime Dependency = "runtime"
+	// DependencyRuntimeMatch is down while the runtime shows none of the pods that run on the node.
+	DependencyRuntimeMatch Dependency = "runtime_match"
+)
+
+// Metrics holds the metrics. No label names a pod or a container.
+type Metrics struct {
+	findings, stream, dependencies        *prometheus.GaugeVec
+	remedies, runtimeCalls, apiCalls      *prometheus.CounterVec
+	delay, runtimeLatency, apiLatency     *prometheus.HistogramVec
+	queueDepth, reloaded, restart, dryRun prometheus.Gauge
+}
+
+// New registers the metrics.
+func New(registry prometheus.Registerer, version string) *Metrics {
+	auto := promauto.With(prometheus.WrapRegistererWithPrefix("podmedic_", registry))
+	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
+		return auto.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+	}
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return auto.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	histogram := func(name, help, label string, buckets ...float64) *prometheus.HistogramVec {
+		return auto.NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets}, []string{label})
+	}
+	latency := []float64{0.005, 0.025, 0.1, 0.5, 2.5, 10}
+
+	m := &Metrics{
+		findings:       gauge("findings", "Pods on which the rule holds and was not remedied at once.", "rule"),
+		remedies:       counter("remedies_total", "Remedies, by how they ended.", "rule", "action", "result"),
+		delay:          histogram("remedy_delay_seconds", "Time from the evidence to the start of its remedy.", "rule", 0.1, 0.5, 2.5, 10, 30, 120, 600),
+		runtimeCalls:   counter("runtime_requests_total", "Calls to the container runtime, by gRPC code.", "method", "code"),
+		runtimeLatency: histogram("runtime_request_duration_seconds", "Duration of calls to the container runtime.", "method", latency...),
+		apiCalls:       counter("api_requests_total", "Requests to the API server, by HTTP status, or error if there was none.", "method", "code"),
+		apiLatency:     histogram("api_request_duration_seconds", "Time to the API server's answer.", "method", latency...),
+		stream:         gauge("runtime_stream", "1 for the way in which the agent now learns of changes in the runtime.", "mode"),
+		dependencies:   gauge("dependency_up", "Whether something that the agent depends on works.", "dependency"),
+		queueDepth:     gauge("queue_depth", "Pods that wait to be looked at.").WithLabelValues(),
+		reloaded:       gauge("config_last_reload_successful", "Whether the configuration files could be read the last time.").WithLabelValues(),
+		restart:        gauge("config_restart_required", "Whether a changed configuration key waits for a restart.").WithLabelValues(),
+		dryRun:         gauge("dry_run", "Whether dryRun is on.").WithLabelValues(),
+	}
+	gauge("build_info", "Always 1. The labels give the agent's version.", "version", "goversion").WithLabelValues(version, runtime.Version()).Set(1)
+
+	// A series that appears with its first event would hide that event from increase().
+	for _, rule := range reconcile.Rules() {
+		m.findings.WithLabelValues(string(rule.Rule))
+		for _, action := range rule.Actions {
+			for _, result := range []Result{ResultSuccess, ResultFailure, ResultRefused, ResultDryRun} {
+				if result != ResultRefused || action == reconcile.ActionEvict {
+					m.remedies.WithLabelValues(string(rule.Rule), string(action), string(result))
+				}
+			}
+		}
+	}
+	return m
+}
+
+// AddFindings changes the number of pods on which the rule is reported.
+func (m *Metrics) AddFindings(rule reconcile.Rule, change int) {
+	m.findings.WithLabelValues(string(rule)).Add(float64(change))
+}
+
+// RemedyStarted records how long after its evidence a remedy began.
+func (m *Metrics) RemedyStarted(rule reconcile.Rule, delay time.Duration) {
+	m.delay.WithLabelValues(string(rule)).Observe(delay.Seconds())
+}
+
+// RemedyEnded counts a remedy.
+func (m *Metrics) RemedyEnded(remedy *reconcile.Remedy, result Result) {
+	m.remedies.WithLabelValues(string(remedy.Rule), string(remedy.Action), string(result)).Inc()
+}
+
+// RuntimeCall records a call to the runtime.
+func (m *Metrics) RuntimeCall(method, code string, took time.Duration) {
+	m.runtimeCalls.WithLabelValues(method, code).Inc()
+	m.runtimeLatency.WithLabelValues(method).Observe(took.Seconds())
+}
+
+// APICall records a request to the API server.
+func (m *Metrics) APICall(method, code string, took time.Duration) {
+	m.apiCalls.WithLabelValues(method, code).Inc()
+	m.apiLatency.WithLabelValues(method).Observe(took.Seconds())
+}
+
+// SetStream records whether a kind of stream is the one in use.
+func (m *Metrics) SetStream(mode string, inUse bool) { set(m.stream.WithLabelValues(mode), inUse) }
+
+// SetDependency records whether a dependency works.
+func (m *Metrics) SetDependency(dependency Dependency, up bool) {
+	set(m.dependencies.WithLabelValues(string(dependency)), up)
+}
+
+// SetQueueDepth records the length of the work queue.
+func (m *Metrics) SetQueueDepth(depth int) { m.queueDepth.Set(float64(depth)) }
+
+// SetConfig records the outcome of reading the configuration.
+func (m *Metrics) SetConfig(loaded, restartRequired, dryRun bool) {
+	set(m.reloaded, loaded)
+	set(m.restart, restartRequired)
+	set(m.dryRun, dryRun)
+}
+
+func set(gauge prometheus.Gauge, on bool) {
+	if on {
+		gauge.Set(1)
+	} else {
+		gauge.Set(0)
+	}
+}
