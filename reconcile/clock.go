@@ -46,6 +46,11 @@ func (p *podView) need(lookup *time.Duration, maxAge time.Duration) {
 	p.reached(p.Now.Add(maxAge))
 }
 
+// worthLookup reports whether a suspicion has lasted long enough to spend a request on it.
+func (p *podView) worthLookup(rule Rule, from time.Time) bool {
+	return p.FromTimestamps || p.alreadyReported(rule) || p.reached(from)
+}
+
 func latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

@@ -18,6 +18,11 @@ const (
 	ConditionSandboxInitialized corev1.PodConditionType = "podmedic.io/SandboxInitialized"
 )
 
+// OwnsCondition reports whether the condition is one of podmedic's.
+func OwnsCondition(conditionType corev1.PodConditionType) bool {
+	return strings.HasPrefix(string(conditionType), annotationPrefix)
+}
+
 // unknownAfter is how long the runtime may be away before Stuck stops vouching for the last finding.
 const unknownAfter = time.Minute
 

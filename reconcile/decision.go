@@ -72,6 +72,9 @@ type Target struct {
 	PreStop bool `json:"preStop,omitempty"`
 }
 
+// Grace returns GraceSeconds as a Duration.
+func (t Target) Grace() time.Duration { return seconds(t.GraceSeconds) }
+
 // Event is a Warning about the pod. If the pod is gone, it belongs on the Node.
 type Event struct {
 	// Key is the same for every repetition of one occurrence, also across restarts of the caller.

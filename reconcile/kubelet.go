@@ -13,11 +13,11 @@ const leaseSampling = 7 * time.Second
 // it then does its work from the beginning, hook and grace period included.
 func (p *podView) restartAfterOutage(started time.Time) time.Time {
 	// Most waits are over before they are worth a request.
-	if !p.reached(started.Add(settleTime)) {
-		return started
+	if p.reached(started.Add(settleTime)) {
+		p.need(&p.out.Needs.Lease, leaseSampling)
 	}
-	p.need(&p.out.Needs.Lease, leaseSampling)
-	if p.Lookups.Lease == nil {
+	// One look at the Lease cannot tell since when the kubelet has been up.
+	if p.Lookups.Lease == nil || p.FromTimestamps {
 		return started
 	}
 	return latest(started, p.Lookups.Lease.UpSince)
@@ -42,7 +42,7 @@ func (p *podView) kubeletRenewedSince(moment time.Time) (renewed bool, silence s
 // kubeletEvents returns the kubelet's Events about the pod, if they have been read. Listing Events is
 // costly for the API server, so the longer a matter has lasted, the less often they are read again.
 func (p *podView) kubeletEvents(since time.Time) ([]KubeletEvent, bool) {
-	p.need(&p.out.Needs.Events, min(max(p.Now.Sub(since), 30*time.Second), 10*time.Minute))
+	p.need(&p.out.Needs.Events, min(max(p.Now.Sub(since)/2, 30*time.Second), 10*time.Minute))
 	if p.Lookups.Events == nil {
 		return nil, false
 	}

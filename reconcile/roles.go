@@ -1,6 +1,10 @@
 package reconcile
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	"iter"
+
+	corev1 "k8s.io/api/core/v1"
+)
 
 // Role is a container's part in its pod.
 type Role string
@@ -16,13 +20,15 @@ const (
 	RoleEphemeral       Role = "Ephemeral"
 )
 
-// Roles returns the role of each of the pod's containers, by name.
-func Roles(pod *corev1.Pod, policy SidecarPolicy) map[string]Role {
-	roles := map[string]Role{}
-	for _, m := range membersOf(pod, readWishes(pod, policy)) {
-		roles[m.Name] = m.role
+// Roles yields the name and role of each of the pod's containers, in the order in which they start.
+func Roles(pod *corev1.Pod, policy SidecarPolicy) iter.Seq2[string, Role] {
+	return func(yield func(string, Role) bool) {
+		for _, m := range membersOf(pod, readWishes(pod, policy)) {
+			if !yield(m.Name, m.role) {
+				return
+			}
+		}
 	}
-	return roles
 }
 
 func membersOf(pod *corev1.Pod, w wishes) []member {

@@ -18,7 +18,7 @@ func deletionBlocked(p *podView, rule RuleInfo) []evidence {
 		facts:   "The pod is being deleted and nothing of it runs, but ",
 	}
 	var events []KubeletEvent
-	if p.reached(e.started.Add(rule.After)) || p.alreadyReported(DeletionBlocked) {
+	if p.worthLookup(rule.Rule, e.started.Add(rule.After)) {
 		events, _ = p.kubeletEvents(e.started)
 	}
 

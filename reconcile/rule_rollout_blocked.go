@@ -20,7 +20,7 @@ func rolloutBlocked(p *podView, rule RuleInfo) []evidence {
 		return nil
 	}
 	unready := p.since("unready", p.condition(corev1.PodReady).LastTransitionTime.Time)
-	if !p.alreadyReported(RolloutBlocked) && !p.reached(unready.Add(min(rule.After, suspectAfter))) {
+	if !p.worthLookup(rule.Rule, unready.Add(min(rule.After, suspectAfter))) {
 		return nil
 	}
 	owner := p.owner(rule.After)

@@ -30,7 +30,7 @@ func startStalled(p *podView, rule RuleInfo) []evidence {
 	if !ok {
 		return nil
 	}
-	if p.reached(e.from().Add(rule.After)) || p.alreadyReported(StartStalled) {
+	if p.worthLookup(rule.Rule, e.from().Add(rule.After)) {
 		if events, read := p.kubeletEvents(e.from()); !read || p.excused(events) {
 			return nil
 		}

@@ -101,7 +101,7 @@ func (p *podView) stoppableNow(targets []Target) (ready []Target, underway bool)
 			target.PreStop = false
 		case slices.Contains(claimed, strings.ToLower(target.ID.Short())):
 			// Another agent, or this one before a restart, may be running the hook. It gets all its time.
-			if !p.reached(p.since("claim/"+string(target.ID), time.Time{}).Add(seconds(target.GraceSeconds))) {
+			if !p.reached(p.since("claim/"+string(target.ID), time.Time{}).Add(target.Grace())) {
 				underway = true
 				continue
 			}

@@ -1,0 +1,99 @@
+// Package cli is podmedic's command line.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/podmedic/podmedic/agent/internal/version"
+	"github.com/podmedic/podmedic/internal/text"
+)
+
+// Main runs the command that the arguments name, the program's own name first, and returns the exit code.
+func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	// kubectl runs a program of this name to complete a plugin's arguments.
+	if program == "kubectl_complete-podmedic" {
+		args = append([]string{args[0], cobra.ShellCompRequestCmd}, args[1:]...)
+	}
+	root := newRootCommand(strings.HasPrefix(program, "kubectl"))
+	root.SetArgs(args[1:])
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		for line := range strings.SplitSeq("podmedic: "+err.Error(), "\n") {
+			fmt.Fprintln(stderr, text.Printable(line))
+		}
+		return 1
+	}
+	return 0
+}
+
+func newRootCommand(plugin bool) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "podmedic",
+		Short: "Find stuck pods, say why, and free them where that is safe",
+		Example: `  # Which pods are stuck?
+  podmedic status -A
+
+  # Why this one?
+  podmedic explain batch/report-x7k2p`,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(newExplainCommand(plugin), newSnapshotCommand(plugin), newStatusCommand(), newConfigCommand(), newVersionCommand())
+	if !plugin {
+		root.AddCommand(newRunCommand())
+		addCompletion(root)
+		return root
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl podmedic"}
+	showAsPlugin(root)
+	return root
+}
+
+// addCompletion adds cobra's completion command, with examples.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.Example = "  source <(podmedic completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  podmedic completion " + shell.Name() + " > podmedic." + shell.Name()
+			}
+		}
+	}
+}
+
+func showAsPlugin(cmd *cobra.Command) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, "  podmedic ", "  kubectl podmedic ")
+	for _, child := range cmd.Commands() {
+		showAsPlugin(child)
+	}
+}
+
+func newVersionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "version",
+		Short:             "Print the version",
+		Example:           "  podmedic version",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "podmedic %s (%s, %s/%s)\n", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			return err
+		},
+	}
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/klog/v2"
+
+	"github.com/podmedic/podmedic/agent/internal/config"
+	"github.com/podmedic/podmedic/agent/internal/controller"
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/server"
+	"github.com/podmedic/podmedic/agent/internal/version"
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/metrics"
+)
+
+type runOptions struct {
+	node     nodeFlags
+	kube     kubeFlags
+	listen   string
+	logLevel slog.Level
+	profiler bool
+}
+
+func newRunCommand() *cobra.Command {
+	var options runOptions
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Run the agent on this node",
+		Long: `Run the agent: follow this node's pods in the runtime and in the API, say on each pod
+what is wrong, and free it where that is safe. SIGHUP reloads the configuration.`,
+		Example: `  # In the DaemonSet, where the environment says the rest
+  podmedic run
+
+  # As a process on the node
+  podmedic run --node-name worker-1 --kubeconfig agent.kubeconfig --config /etc/podmedic/config.yaml`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: options.logLevel}))
+			klog.SetSlogLogger(log)
+			return options.run(cmd.Context(), log)
+		},
+	}
+	flags := cmd.Flags()
+	options.node.bind(flags)
+	flags.StringVar(&options.kube.kubeconfig, "kubeconfig", "", "Path to the kubeconfig file (default $KUBECONFIG, then the pod's credentials)")
+	flags.StringVar(&options.listen, "listen", ":19731", "Address for /metrics, /livez and /readyz")
+	flags.TextVar(&options.logLevel, "log-level", slog.LevelInfo, "Least `level` that is logged: debug, info, warn or error")
+	flags.BoolVar(&options.profiler, "profiler", false, "Also serve Go's profiler at /debug/pprof/")
+	return cmd
+}
+
+func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
+	hangup := make(chan os.Signal, 1)
+	signal.Notify(hangup, syscall.SIGHUP)
+	defer signal.Stop(hangup)
+
+	files, err := config.NewWatcher(o.node.configPaths())
+	if err != nil {
+		return err
+	}
+	initial := files.Current()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	measures := metrics.New(registry, version.String())
+	measures.SetConfig(true, false, initial.Policy.DryRun)
+
+	runtimeOptions := o.node.runtimeOptions(initial.Runtime)
+	runtimeOptions.OnCall = measures.RuntimeCall
+	api, runtime, err := connect(&o.node, &o.kube, runtimeOptions, measures.APICall)
+	if err != nil {
+		return err
+	}
+	defer runtime.Close()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.listen)
+	if err != nil {
+		return fmt.Errorf("%w: choose another address with --listen", err)
+	}
+
+	log.Info("Starting", "version", version.String(), "node", api.Node(), "socket", runtime.Socket(), "listen", listener.Addr().String(),
+		"config", o.node.configPaths(), "absentConfig", files.Absent(), "dryRun", initial.Policy.DryRun)
+	if initial.Runtime.Stream == cri.StreamCRI {
+		log.Warn("With runtime.stream: CRI, some runtimes give this agent events that the kubelet needs, or stall the node if it freezes")
+	}
+	agent := controller.New(controller.Options{
+		API: api, Runtime: runtime, Stream: initial.Runtime.Stream, Policy: initial.Policy, AgentPod: runtimeOptions.AgentPod, Metrics: measures, Log: log,
+	})
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return agent.Run(ctx) })
+	group.Go(func() error { return server.Serve(ctx, listener, server.Handler(registry, agent.Health, o.profiler)) })
+	group.Go(func() error {
+		return files.Run(ctx, hangup, func(reload config.Reload) {
+			agent.SetPolicy(reload.Config.Policy)
+			measures.SetConfig(reload.Err == nil, len(reload.NeedsRestart) > 0, reload.Config.Policy.DryRun)
+			logReload(log, reload)
+		})
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	log.Info("Stopped")
+	return nil
+}
+
+// connect opens both of a node's connections. Neither peer has to be up yet.
+func connect(node *nodeFlags, cluster *kubeFlags, runtimeOptions cri.Options, onAPICall kube.Observer) (*kube.Client, *cri.Client, error) {
+	name, err := node.nodeName()
+	if err != nil {
+		return nil, nil, err
+	}
+	connection, err := cluster.restConfig()
+	if err != nil {
+		return nil, nil, err
+	}
+	api, err := kube.Connect(connection, name, onAPICall)
+	if err != nil {
+		return nil, nil, err
+	}
+	runtime, err := cri.Connect(runtimeOptions)
+	return api, runtime, err
+}
+
+func logReload(log *slog.Logger, reload config.Reload) {
+	if reload.Err != nil {
+		log.Error("A configuration file is refused, and its last good content stays in force", "error", reload.Err)
+	} else {
+		log.Info("Reloaded the configuration", "dryRun", reload.Config.Policy.DryRun)
+	}
+	if len(reload.NeedsRestart) > 0 {
+		log.Warn("These keys take effect only after a restart", "keys", reload.NeedsRestart)
+	}
+}

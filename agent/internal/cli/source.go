@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/podmedic/podmedic/agent/internal/collect"
+	"github.com/podmedic/podmedic/agent/internal/config"
+	"github.com/podmedic/podmedic/agent/internal/remote"
+	"github.com/podmedic/podmedic/internal/snapshot"
+)
+
+// source is where explain and snapshot get a node's state: on the node itself, or from its agent.
+type source struct {
+	node           nodeFlags
+	kube           kubeFlags
+	agentNamespace string
+	plugin         bool
+}
+
+func (s *source) bind(cmd *cobra.Command) {
+	s.node.bind(cmd.Flags())
+	s.kube.bind(cmd.Flags())
+	s.kube.registerCompletions(cmd)
+	cmd.Flags().StringVar(&s.agentNamespace, "agent-namespace", "podmedic", "The agents' namespace, for asking one from afar")
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.ValidArgsFunction = s.completePods
+}
+
+// podRef reads the optional argument. Its namespace may also come from --namespace.
+func (s *source) podRef(args []string) (collect.PodRef, error) {
+	var ref collect.PodRef
+	var err error
+	if len(args) > 0 {
+		ref, err = collect.ParsePodRef(args[0])
+	}
+	ref.Namespace = cmp.Or(ref.Namespace, s.kube.overrides.Context.Namespace)
+	return ref, err
+}
+
+func (s *source) take(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+	_, unknownNode := s.node.nodeName()
+	take := s.takeHere
+	if s.node.endpoint == "" && (s.plugin || unknownNode != nil) {
+		take = s.takeFromAgent
+	}
+	taken, err := take(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return taken, narrow(taken, ref)
+}
+
+func (s *source) takeHere(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+	settings, err := config.Load(s.node.configPaths())
+	if err != nil {
+		return nil, err
+	}
+	options := s.node.runtimeOptions(settings.Runtime)
+	api, runtime, err := connect(&s.node, &s.kube, options, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer runtime.Close()
+	return collect.Node{API: api, Runtime: runtime, Policy: settings.Policy, AgentPod: options.AgentPod}.Snapshot(ctx, ref)
+}
+
+func (s *source) takeFromAgent(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+	if ref.Name == "" && s.node.name == "" {
+		return nil, errors.New("name a pod, or a node with --node-name")
+	}
+	if len(s.node.configs) > 0 {
+		return nil, errors.New("--config works only on the node, with --node-name: from afar, the agent's own configuration counts")
+	}
+	connection, err := s.kube.restConfig()
+	if err != nil {
+		return nil, err
+	}
+	if ref.Name != "" && ref.Namespace == "" {
+		if ref.Namespace, _, err = s.kube.clientConfig().Namespace(); err != nil {
+			return nil, err
+		}
+	}
+	return remote.Snapshot(ctx, connection, remote.Request{AgentNamespace: s.agentNamespace, Node: s.node.name, Pod: ref})
+}
+
+// narrow leaves in the snapshot only the pods that the reference covers.
+func narrow(s *snapshot.Snapshot, ref collect.PodRef) error {
+	s.Pods = slices.DeleteFunc(s.Pods, func(p snapshot.Pod) bool { return !ref.Matches(p.Pod) })
+	if ref.Name != "" && len(s.Pods) == 0 {
+		return fmt.Errorf("node %s has no pod %s", s.NodeName, ref)
+	}
+	return nil
+}
+
+func readSnapshot(cmd *cobra.Command, path string) (*snapshot.Snapshot, error) {
+	in := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in = file
+	}
+	s, err := snapshot.Read(in)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+func (s *source) completePods(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	connection, err := s.kube.restConfig()
+	if err != nil || len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	namespace, _, _ := s.kube.clientConfig().Namespace()
+	var prefix string
+	if ref, err := collect.ParsePodRef(typed + "x"); err == nil && ref.Namespace != "" {
+		namespace, prefix = ref.Namespace, ref.Namespace+"/"
+	}
+	core, err := coreclient.NewForConfig(connection)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	pods, err := core.Pods(namespace).List(ctx, metav1.ListOptions{Limit: 500})
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	var names []cobra.Completion
+	for i := range pods.Items {
+		names = append(names, prefix+pods.Items[i].Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,128 @@
+// Package collect takes a snapshot on the node. It only reads.
+package collect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/agent/internal/version"
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// parallelReads keeps a few pods whose calls hang from adding up their timeouts.
+const parallelReads = 8
+
+// Node is what a snapshot is taken from.
+type Node struct {
+	API      *kube.Client
+	Runtime  *cri.Client
+	Policy   reconcile.Policy
+	AgentPod types.UID
+}
+
+// Snapshot captures the pods that the reference covers, including those that only the runtime still has.
+func (n Node) Snapshot(ctx context.Context, only PodRef) (*snapshot.Snapshot, error) {
+	if err := n.API.CheckAccess(ctx); err != nil {
+		return nil, err
+	}
+	// The runtime is listed first, so that a pod which is just starting does not look like a stray.
+	listing, err := n.Runtime.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := n.API.Pods(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot.Snapshot{
+		TakenBy: "podmedic " + version.String(), NodeName: n.API.Node(), Policy: n.Policy,
+		Node: reconcile.Node{RuntimeName: listing.RuntimeName, AgentPod: n.AgentPod},
+	}
+	unlisted := listing.Pods
+	for i := range listed {
+		s.Pods = append(s.Pods, snapshot.Pod{Pod: trim.Pod(&listed[i])})
+		if at := slices.Index(unlisted, listed[i].UID); at >= 0 {
+			s.Node.RuntimeMatches, unlisted = true, slices.Delete(unlisted, at, at+1)
+		}
+	}
+	for _, uid := range unlisted {
+		recalled, err := n.Runtime.Recall(ctx, uid)
+		if err != nil {
+			return nil, err
+		}
+		if recalled != nil {
+			s.Pods = append(s.Pods, snapshot.Pod{Pod: trim.Pod(recalled), Gone: true})
+		}
+	}
+	s.Pods = slices.DeleteFunc(s.Pods, func(p snapshot.Pod) bool { return !only.Matches(p.Pod) })
+	if err := n.readRuntime(ctx, s.Pods); err != nil {
+		return nil, err
+	}
+	s.Pods = slices.DeleteFunc(s.Pods, func(p snapshot.Pod) bool { return p.Gone && p.Runtime.Stopped() })
+	slices.SortFunc(s.Pods, func(a, b snapshot.Pod) int {
+		return cmp.Or(cmp.Compare(a.Pod.Namespace, b.Pod.Namespace), cmp.Compare(a.Pod.Name, b.Pod.Name))
+	})
+	s.TakenAt = time.Now().UTC()
+	return s, n.addLookups(ctx, s)
+}
+
+func (n Node) readRuntime(ctx context.Context, pods []snapshot.Pod) error {
+	var reads errgroup.Group
+	reads.SetLimit(parallelReads)
+	for i := range pods {
+		pod := &pods[i]
+		pod.Pod.Labels = relevantLabels(pod.Pod.Labels, n.Policy.Scope)
+		reads.Go(func() error {
+			// The runtime knows a static pod by the UID that its mirror has in this annotation.
+			uid := cmp.Or(types.UID(pod.Pod.Annotations[corev1.MirrorPodAnnotationKey]), pod.Pod.UID)
+			// An unreadable pod is recorded as such: that may be the very thing to report.
+			pod.Runtime, _ = n.Runtime.Pod(ctx, uid)
+			return ctx.Err()
+		})
+	}
+	return reads.Wait()
+}
+
+// relevantLabels drops the labels that no decision reads.
+func relevantLabels(all map[string]string, scope reconcile.Scope) map[string]string {
+	requirements, _ := labels.ParseToRequirements(scope.Selector)
+	kept := maps.Clone(all)
+	maps.DeleteFunc(kept, func(key, _ string) bool {
+		return key != appsv1.StatefulSetRevisionLabel && !slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() == key })
+	})
+	return kept
+}
+
+func (n Node) addLookups(ctx context.Context, s *snapshot.Snapshot) error {
+	source := lookup.NewSource(n.API, rate.Inf)
+	for i := range s.Pods {
+		pod := &s.Pods[i]
+		var held lookup.Pod
+		for range lookup.MaxRounds {
+			changed, err := source.Fill(ctx, pod.Pod, &held, reconcile.Decide(s.Input(*pod)).Needs, time.Time{})
+			if err = errors.Join(err, ctx.Err()); err != nil {
+				return err
+			}
+			if pod.Lookups = held.Lookups; !changed {
+				break
+			}
+		}
+	}
+	return nil
+}

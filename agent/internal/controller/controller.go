@@ -1,0 +1,199 @@
+// Package controller is the agent's loop: it queues the node's pods by UID, has reconcile decide about
+// each, and carries the decisions out.
+package controller
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/metrics"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const (
+	// workers is large enough that pods whose calls hang leave plenty for the rest. Stops take none.
+	workers          = 32
+	lookupsPerSecond = 5
+)
+
+// Runtime is what the controller needs of a cri.Client.
+type Runtime interface {
+	Watch(ctx context.Context, mode cri.Stream, listed func(cri.Report), changed func(types.UID))
+	Pod(ctx context.Context, uid types.UID) (reconcile.RuntimePod, error)
+	Recall(ctx context.Context, uid types.UID) (*corev1.Pod, error)
+	PlaceStandIns(ctx context.Context, sandbox reconcile.SandboxID, targets []reconcile.Target) error
+	RunPreStop(ctx context.Context, pod *corev1.Pod, target reconcile.Target) error
+	Stop(ctx context.Context, target reconcile.Target) error
+	StopSandbox(ctx context.Context, id reconcile.SandboxID) error
+}
+
+// Options holds what a Controller works with.
+type Options struct {
+	API      *kube.Client
+	Runtime  Runtime
+	Stream   cri.Stream
+	Policy   reconcile.Policy
+	AgentPod types.UID
+	Metrics  *metrics.Metrics
+	Log      *slog.Logger
+}
+
+// Controller looks after one node's pods.
+type Controller struct {
+	api     *kube.Client
+	runtime Runtime
+	stream  cri.Stream
+	metrics *metrics.Metrics
+	log     *slog.Logger
+	lookups *lookup.Source
+	limit   disruptionLimit
+	// queue hands a pod to one worker at a time, and folds the changes that arrive meanwhile into one.
+	queue workqueue.TypedRateLimitingInterface[types.UID]
+	// background counts the workers, the watches and the stops in flight.
+	background sync.WaitGroup
+	reloaded   chan struct{}
+
+	mu     sync.Mutex
+	policy reconcile.Policy
+	node   reconcile.Node
+	health map[metrics.Dependency]error
+	inUse  cri.Stream
+	pods   map[types.UID]*podState
+}
+
+// New returns a Controller that is not yet running.
+func New(options Options) *Controller {
+	c := &Controller{
+		api: options.API, runtime: options.Runtime, stream: options.Stream, metrics: options.Metrics, log: options.Log,
+		lookups:  lookup.NewSource(options.API, lookupsPerSecond),
+		queue:    workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](100*time.Millisecond, 10*time.Second)),
+		reloaded: make(chan struct{}, 1),
+		policy:   options.Policy,
+		node:     reconcile.Node{AgentPod: options.AgentPod},
+		health:   map[metrics.Dependency]error{},
+		pods:     map[types.UID]*podState{},
+	}
+	for _, dependency := range dependencies {
+		c.health[dependency] = errStarting
+		c.metrics.SetDependency(dependency, false)
+	}
+	return c
+}
+
+// Run works until ctx ends, and returns once all that it started has stopped. It waits out an API server
+// or a runtime that is away, and fails only on a fault in its own set-up.
+func (c *Controller) Run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer c.background.Wait()
+	defer c.queue.ShutDown()
+	defer cancel()
+
+	c.background.Go(func() { c.runtime.Watch(ctx, c.stream, c.runtimeListed, c.enqueue) })
+	if err := c.awaitAPI(ctx); err != nil || ctx.Err() != nil {
+		return err
+	}
+	informer := c.api.WatchPods(kube.PodHandlers{
+		Changed: func(pod *corev1.Pod) { c.podSeen(pod, false) },
+		Gone:    func(pod *corev1.Pod) { c.podSeen(pod, true) },
+		Reached: func(err error) {
+			if ctx.Err() == nil {
+				c.apiReached(err)
+			}
+		},
+	})
+	c.background.Go(func() { informer.RunWithContext(ctx) })
+	// Until the first list is in, every pod of the runtime would look like one that the API does not have.
+	if !cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+		return nil
+	}
+	for range workers {
+		c.background.Go(func() {
+			for c.work(ctx) {
+			}
+		})
+	}
+	for {
+		c.checkRights(ctx)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-c.reloaded:
+		}
+	}
+}
+
+// checkRights tells of a missing right when a rule is set to Act, not only when a pod first needs it.
+func (c *Controller) checkRights(ctx context.Context) {
+	c.mu.Lock()
+	policy := c.policy
+	c.mu.Unlock()
+	for _, rule := range reconcile.Rules() {
+		for _, action := range rule.Actions {
+			if policy.Rules[rule.Rule].Mode != reconcile.ModeAct {
+				continue
+			}
+			if err := c.api.CheckRight(ctx, action, ""); err != nil && ctx.Err() == nil {
+				c.log.Warn("A rule is set to Act, but the agent cannot", "rule", rule.Rule, "error", err)
+			}
+		}
+	}
+}
+
+// SetPolicy puts a new policy in force, and has every pod looked at again.
+func (c *Controller) SetPolicy(policy reconcile.Policy) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.policy = policy
+	c.enqueueAllLocked()
+	select {
+	case c.reloaded <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Controller) enqueue(uid types.UID) {
+	c.queue.Add(uid)
+	c.metrics.SetQueueDepth(c.queue.Len())
+}
+
+func (c *Controller) enqueueAllLocked() {
+	for uid := range c.pods {
+		c.enqueue(uid)
+	}
+}
+
+func (c *Controller) work(ctx context.Context) bool {
+	uid, shutDown := c.queue.Get()
+	if shutDown {
+		return false
+	}
+	defer c.queue.Done(uid)
+	if ctx.Err() != nil {
+		return false
+	}
+	c.metrics.SetQueueDepth(c.queue.Len())
+	err := c.sync(ctx, uid)
+	if err == nil {
+		c.queue.Forget(uid)
+		return true
+	}
+	// A pod that vanishes under a write is routine, so only an error that persists is worth a warning.
+	level := slog.LevelDebug
+	if c.queue.NumRequeues(uid) == 3 && !errors.Is(err, lookup.ErrThrottled) && ctx.Err() == nil {
+		level = slog.LevelWarn
+	}
+	c.log.Log(ctx, level, "Could not look after a pod, and will keep trying", "uid", uid, "error", err)
+	c.queue.AddRateLimited(uid)
+	return true
+}

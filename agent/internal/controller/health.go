@@ -1,0 +1,133 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/metrics"
+)
+
+var (
+	dependencies = []metrics.Dependency{metrics.DependencyAPI, metrics.DependencyRuntime, metrics.DependencyRuntimeMatch}
+
+	errStarting     = errors.New("not reached yet")
+	errOtherRuntime = errors.New("the runtime shows none of the pods that run on this node: check that the socket is the kubelet's, and the node's name")
+)
+
+// Check is the state of one dependency.
+type Check struct {
+	Name metrics.Dependency
+	Err  error
+}
+
+// Health returns the state of every dependency. No error names a pod.
+func (c *Controller) Health() []Check {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	checks := make([]Check, len(dependencies))
+	for i, dependency := range dependencies {
+		checks[i] = Check{dependency, c.health[dependency]}
+	}
+	return checks
+}
+
+// setHealthLocked reports whether the dependency went up or down.
+func (c *Controller) setHealthLocked(dependency metrics.Dependency, err error) (changed bool) {
+	before := c.health[dependency]
+	c.health[dependency] = err
+	c.metrics.SetDependency(dependency, err == nil)
+	switch {
+	case err == nil && before != nil:
+		c.log.Info("A dependency is up", "dependency", dependency)
+	case err != nil && (before == nil || errors.Is(before, errStarting)):
+		c.log.Warn("A dependency is down", "dependency", dependency, "error", err)
+	}
+	return (before == nil) != (err == nil)
+}
+
+// awaitAPI retries with jitter, so that the agents of a cluster do not fall on a returning API server together.
+func (c *Controller) awaitAPI(ctx context.Context) error {
+	delay := wait.Backoff{Duration: 500 * time.Millisecond, Factor: 2, Jitter: 1, Steps: 6, Cap: 15 * time.Second}.DelayFunc()
+	// An API server that is starting refuses requests until it has read its roles.
+	refusalsLeft := 2
+	err := delay.Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+		err := c.api.CheckAccess(ctx)
+		switch {
+		case kube.Misconfigured(err) && refusalsLeft == 0:
+			return false, err
+		case kube.Misconfigured(err):
+			refusalsLeft--
+		case err != nil:
+			c.apiReached(err)
+		}
+		return err == nil, nil
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (c *Controller) apiReached(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.setHealthLocked(metrics.DependencyAPI, err) && err == nil {
+		c.enqueueAllLocked()
+	}
+}
+
+func (c *Controller) runtimeListed(report cri.Report) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if report.Err == nil {
+		c.node.RuntimeName = report.RuntimeName
+		c.matchLocked(report.Pods...)
+	} else {
+		// What comes back on the socket may be another runtime, or one that has lost its state.
+		c.node.RuntimeMatches = false
+	}
+	if c.setHealthLocked(metrics.DependencyRuntime, report.Err) {
+		c.enqueueAllLocked()
+	}
+	if report.Stream != c.inUse {
+		c.inUse = report.Stream
+		for _, stream := range []cri.Stream{cri.StreamContainerd, cri.StreamCRI, cri.StreamPoll} {
+			c.metrics.SetStream(string(stream), stream == report.Stream)
+		}
+		c.log.Info("Following the runtime", "stream", report.Stream)
+	}
+	if report.StreamErr != nil && report.Err == nil {
+		c.log.Warn("The runtime's event stream ended; polling until it is back", "error", report.StreamErr)
+	}
+}
+
+// matchLocked looks for the proof that the runtime is this node's: it has a pod that the API lists here.
+// A node on which nothing runs has no such proof, and is healthy without.
+func (c *Controller) matchLocked(inRuntime ...types.UID) {
+	if !c.node.RuntimeMatches && slices.ContainsFunc(inRuntime, func(uid types.UID) bool { return c.pods[uid] != nil && c.pods[uid].listed }) {
+		c.node.RuntimeMatches = true
+		c.enqueueAllLocked()
+	}
+	var err error
+	if !c.node.RuntimeMatches && c.anyPodRunsLocked() {
+		err = errOtherRuntime
+	}
+	c.setHealthLocked(metrics.DependencyRuntimeMatch, err)
+}
+
+func (c *Controller) anyPodRunsLocked() bool {
+	for _, state := range c.pods {
+		if state.listed && !state.gone && state.pod.Status.Phase == corev1.PodRunning && state.pod.Annotations[corev1.MirrorPodAnnotationKey] == "" {
+			return true
+		}
+	}
+	return false
+}

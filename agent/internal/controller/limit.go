@@ -1,0 +1,68 @@
+package controller
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+)
+
+const (
+	disruptionsPerMinute = 5
+	ownerPause           = 10 * time.Minute
+)
+
+// limitError says that a remedy has to wait for its turn.
+type limitError struct {
+	why   string
+	until time.Time
+}
+
+func (e limitError) Error() string { return e.why }
+
+// disruptionLimit paces a node's evictions, deletions and stops of strays. It is no token bucket,
+// because an eviction that a budget refuses must give its turn back, or it would starve the rest.
+type disruptionLimit struct {
+	mu     sync.Mutex
+	recent []*disruption
+}
+
+type disruption struct {
+	at time.Time
+	// evictedOwner is empty unless it is an eviction.
+	evictedOwner types.UID
+}
+
+// take claims a turn. The caller gives it back if nothing was disrupted.
+func (l *disruptionLimit) take(evictedOwner types.UID) (giveBack func(), err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return time.Since(d.at) >= ownerPause })
+	for _, d := range l.recent {
+		if err := ownerLimit(d.at); err != nil && evictedOwner != "" && d.evictedOwner == evictedOwner {
+			return nil, err
+		}
+	}
+	if n := len(l.recent) - disruptionsPerMinute; n >= 0 && time.Since(l.recent[n].at) < time.Minute {
+		return nil, limitError{fmt.Sprintf("this node's limit of %d disruptions a minute is reached", disruptionsPerMinute), l.recent[n].at.Add(time.Minute)}
+	}
+	turn := &disruption{time.Now(), evictedOwner}
+	l.recent = append(l.recent, turn)
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return d == turn })
+	}, nil
+}
+
+// ownerLimit returns the error for an owner that lost a pod at that time, or nil if that is long enough ago.
+func ownerLimit(lastEviction time.Time) error {
+	left := ownerPause - time.Since(lastEviction)
+	if lastEviction.IsZero() || left <= 0 {
+		return nil
+	}
+	// The wait is cut short, since the turn that is in the way may yet be given back.
+	return limitError{"it evicts the same owner's pods at most once in 10 minutes", time.Now().Add(min(left, time.Minute))}
+}

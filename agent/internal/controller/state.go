@@ -1,0 +1,113 @@
+package controller
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/metrics"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// podState is all that the agent remembers of a pod. None of it has to survive a restart.
+type podState struct {
+	// Controller.mu guards these, which the watch and the stops in flight also write.
+	pod *corev1.Pod
+	// listed says that the watch has shown the pod, and gone that the API has lost it or never had it.
+	listed, gone bool
+	stops        map[reconcile.ContainerID]reconcile.Stop
+	failures     map[reconcile.Rule]reconcile.Failure
+	// retries counts the failures in a row, for the back-off.
+	retries int
+
+	// The rest belongs to the worker that has the pod.
+	clocks   reconcile.Clocks
+	lookups  lookup.Pod
+	reported []reconcile.Rule
+	// done holds the keys of the Events recorded and the dry runs counted.
+	done []string
+}
+
+func (c *Controller) podSeen(pod *corev1.Pod, gone bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	state := c.stateLocked(pod.UID)
+	state.pod, state.listed, state.gone = pod, true, gone
+	c.enqueue(pod.UID)
+}
+
+func (c *Controller) stateLocked(uid types.UID) *podState {
+	if c.pods[uid] == nil {
+		c.pods[uid] = &podState{gone: true}
+	}
+	return c.pods[uid]
+}
+
+func (c *Controller) state(uid types.UID) (state *podState, runtimeUp bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stateLocked(uid), c.health[metrics.DependencyRuntime] == nil
+}
+
+// input gathers what the agent remembers. Its Pod is nil if only the runtime knows the pod.
+func (c *Controller) input(uid types.UID, state *podState, runtime reconcile.RuntimePod) reconcile.Input {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.node.RuntimeMatches && len(runtime.Sandboxes()) > 0 && state.listed {
+		c.matchLocked(uid)
+	}
+	return reconcile.Input{
+		Pod: state.pod, Gone: state.gone, Runtime: runtime, Node: c.node, Policy: c.policy, Lookups: state.lookups.Lookups,
+		History: reconcile.History{Clocks: state.clocks, Stops: maps.Clone(state.stops), Failures: maps.Clone(state.failures)},
+	}
+}
+
+// forget drops a pod that neither the API nor the runtime has any use for.
+func (c *Controller) forget(uid types.UID, state *podState) {
+	c.remember(state, reconcile.Decision{})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if state.gone {
+		delete(c.pods, uid)
+	}
+}
+
+// remember keeps what the next decision needs of this one.
+func (c *Controller) remember(state *podState, decision reconcile.Decision) {
+	state.clocks = decision.Clocks
+	state.lookups.Keep(decision.Needs)
+	var reported []reconcile.Rule
+	for _, finding := range decision.Findings {
+		if finding.Reported {
+			reported = append(reported, finding.Rule)
+		}
+	}
+	for _, rule := range state.reported {
+		if !slices.Contains(reported, rule) {
+			c.metrics.AddFindings(rule, -1)
+		}
+	}
+	for _, rule := range reported {
+		if !slices.Contains(state.reported, rule) {
+			c.metrics.AddFindings(rule, 1)
+		}
+	}
+	state.reported = reported
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(state.failures, func(rule reconcile.Rule, _ reconcile.Failure) bool {
+		return !slices.ContainsFunc(decision.Findings, func(f reconcile.Finding) bool { return f.Rule == rule })
+	})
+}
+
+// markDone keeps only the latest keys. Older ones belong to occurrences that are over.
+func (s *podState) markDone(key string) {
+	const keep = 32
+	s.done = append(s.done[max(0, len(s.done)-keep):], key)
+}
+
+func (s *podState) isDone(key string) bool { return slices.Contains(s.done, key) }

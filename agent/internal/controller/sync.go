@@ -1,0 +1,153 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/metrics"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// visit is one worker's look at one pod.
+type visit struct {
+	uid   types.UID
+	state *podState
+	in    reconcile.Input
+	// whole is the untrimmed pod, after a live read.
+	whole *corev1.Pod
+	// runtimeErr says why in.Runtime is unreadable.
+	runtimeErr error
+}
+
+// sync decides about one pod. A decision that has an effect is never carried out as it is: it is made
+// again on a live read of the pod and on fresh lookups, so that a late watch can do no harm.
+func (c *Controller) sync(ctx context.Context, uid types.UID) error {
+	began := time.Now()
+	var confirmedAfter time.Time
+	for range lookup.MaxRounds {
+		v, err := c.observe(ctx, uid, !confirmedAfter.IsZero())
+		if err != nil || v == nil {
+			return err
+		}
+		v.in.Now = time.Now()
+		decision := reconcile.Decide(v.in)
+		changed, err := c.lookups.Fill(ctx, v.in.Pod, &v.state.lookups, decision.Needs, confirmedAfter)
+		switch {
+		case err != nil:
+			return err
+		case changed:
+		case confirmedAfter.IsZero() && v.state.hasEffect(decision):
+			// The clocks are kept even if the API server then turns out to be away.
+			v.state.clocks, confirmedAfter = decision.Clocks, began
+		default:
+			c.remember(v.state, decision)
+			c.wakeAt(uid, decision.WakeAt)
+			c.wakeAt(uid, v.state.lookups.RefreshAt)
+			return errors.Join(v.runtimeErr, c.carryOut(ctx, v, decision))
+		}
+	}
+	return errors.New("its lookups keep changing")
+}
+
+// observe reads the pod's state. It returns nil for a pod that is of no concern.
+func (c *Controller) observe(ctx context.Context, uid types.UID, live bool) (*visit, error) {
+	state, runtimeUp := c.state(uid)
+	v := &visit{uid: uid, state: state}
+	// The runtime is read first. If a deletion caused what it shows, the live pod then shows the deletion.
+	runtime := reconcile.RuntimePod{Unreadable: reconcile.UnreadableRuntime}
+	if runtimeUp {
+		runtime, v.runtimeErr = c.runtime.Pod(ctx, uid)
+	}
+	v.in = c.input(uid, state, runtime)
+	if v.in.Gone && runtime.Stopped() {
+		c.forget(uid, state)
+		return nil, nil
+	}
+	if v.in.Pod == nil {
+		if runtime.Unreadable != "" {
+			c.remember(state, reconcile.Decision{})
+			return nil, v.runtimeErr
+		}
+		recalled, err := c.runtime.Recall(ctx, uid)
+		if err != nil {
+			return nil, err
+		}
+		if recalled == nil {
+			c.forget(uid, state)
+			return nil, nil
+		}
+		v.in.Pod = trim.Pod(recalled)
+	}
+	if !live {
+		return v, nil
+	}
+
+	whole, err := c.api.Live(ctx, v.in.Pod)
+	switch {
+	case errors.Is(err, kube.ErrGone):
+		v.in.Gone = true
+	case err != nil:
+		return nil, err
+	case whole.Spec.NodeName != c.api.Node():
+		return nil, nil // two kubelets share the runtime
+	default:
+		v.whole, v.in.Pod, v.in.Gone = whole, trim.Pod(whole), false
+	}
+	return v, nil
+}
+
+func (c *Controller) wakeAt(uid types.UID, moment time.Time) {
+	if !moment.IsZero() {
+		c.queue.AddAfter(uid, time.Until(moment))
+	}
+}
+
+func (s *podState) hasEffect(d reconcile.Decision) bool {
+	return d.Remedy != nil || len(d.Conditions) > 0 || (d.DryRun != nil && !s.isDone(dryRunKey(d.DryRun))) ||
+		slices.ContainsFunc(d.Events, func(e reconcile.Event) bool { return !s.isDone(e.Key) })
+}
+
+// carryOut takes the remedy first, since a pod is waiting for it, and then tells of it.
+func (c *Controller) carryOut(ctx context.Context, v *visit, decision reconcile.Decision) error {
+	var errs []error
+	if decision.Remedy != nil {
+		errs = append(errs, c.remedy(ctx, v, decision.Remedy))
+	}
+	if remedy := decision.DryRun; remedy != nil && !v.state.isDone(dryRunKey(remedy)) {
+		v.state.markDone(dryRunKey(remedy))
+		c.metrics.RemedyEnded(remedy, metrics.ResultDryRun)
+		c.logRemedy(v, remedy).Info("Dry run: would remedy")
+	}
+	for _, event := range decision.Events {
+		if !v.state.isDone(event.Key) {
+			c.log.Warn("Finding", "pod", podName(v.in.Pod), "reason", event.Reason, "message", event.Message)
+			errs = append(errs, c.record(ctx, v, kube.Event{Event: event}))
+		}
+	}
+	if len(decision.Conditions) > 0 {
+		errs = append(errs, c.api.SetConditions(ctx, v.in.Pod, decision.Conditions))
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Controller) record(ctx context.Context, v *visit, event kube.Event) error {
+	if v.state.isDone(event.Key) {
+		return nil
+	}
+	event.OnNode = v.in.Gone
+	err := c.api.Record(ctx, v.in.Pod, event)
+	if err == nil {
+		v.state.markDone(event.Key)
+	}
+	return err
+}
+
+func podName(pod *corev1.Pod) string { return pod.Namespace + "/" + pod.Name }

@@ -1,0 +1,211 @@
+package explain
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/mitchellh/go-wordwrap"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/podmedic/podmedic/internal/text"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const wrapAt = 96
+
+// style is the parameter of a terminal's colour sequence.
+type style string
+
+const (
+	bold   style = "1"
+	red    style = "1;31"
+	yellow style = "33"
+)
+
+// printer builds the text. All that comes from a pod or the runtime goes through text.Printable.
+type printer struct {
+	bytes.Buffer
+	colour bool
+	now    time.Time
+}
+
+// PrintPods writes each pod in full.
+func (r Report) PrintPods(w io.Writer, colour bool) error {
+	p := &printer{colour: colour, now: r.TakenAt}
+	for i, pod := range r.Pods {
+		if i > 0 {
+			p.WriteString("\n")
+		}
+		p.pod(pod, r.Node)
+	}
+	_, err := p.WriteTo(w)
+	return err
+}
+
+// PrintNode writes a line for each pod, and then every finding.
+func (r Report) PrintNode(w io.Writer, colour bool) error {
+	p := &printer{colour: colour, now: r.TakenAt}
+	p.heading(bold, fmt.Sprintf("Node %s (%s) at %s", r.Node, r.Runtime, r.TakenAt.Format(time.RFC3339)))
+	rows := [][]string{{"NAMESPACE", "NAME", "API", "RUNNING", "SANDBOXES", "FINDINGS"}}
+	for _, pod := range r.Pods {
+		running := 0
+		for _, c := range pod.Containers {
+			if slices.ContainsFunc(c.Runtime, func(i Instance) bool { return i.State == reconcile.StateRunning }) {
+				running++
+			}
+		}
+		var rules []string
+		for _, f := range pod.Findings {
+			rules = append(rules, string(f.Rule))
+		}
+		rows = append(rows, []string{
+			pod.Namespace, pod.Name, pod.state(), fmt.Sprint(running, "/", len(pod.Containers)), pod.sandboxCount(), cmp.Or(strings.Join(rules, ","), "-"),
+		})
+	}
+	p.table(rows)
+	for _, pod := range r.Pods {
+		if len(pod.Findings)+len(pod.Notes) > 0 {
+			p.WriteString("\n")
+			p.heading(bold, pod.Namespace+"/"+pod.Name)
+			p.findings(pod)
+		}
+	}
+	_, err := p.WriteTo(w)
+	return err
+}
+
+func (p *printer) pod(pod Pod, node string) {
+	p.heading(bold, fmt.Sprintf("Pod %s/%s on node %s: %s", pod.Namespace, pod.Name, node, pod.state()))
+	sandboxes := [][]string{{"SANDBOX", "ROLE", "STATE", "ATTEMPT", "AGE"}}
+	roles := map[reconcile.SandboxID]string{}
+	for _, s := range pod.Sandboxes {
+		roles[s.ID] = either(s.Active, "active", "previous")
+		sandboxes = append(sandboxes, []string{s.ID.Short(), roles[s.ID], either(s.Ready, "Ready", "NotReady"), fmt.Sprint(s.Attempt), duration.HumanDuration(p.now.Sub(s.CreatedAt))})
+	}
+	p.table(sandboxes)
+
+	containers := [][]string{{"CONTAINER", "ROLE", "ID", "SANDBOX", "RUNTIME", "API"}}
+	for _, c := range pod.Containers {
+		role := cmp.Or(string(c.Role), "-")
+		// The API's state stands beside the instance that it describes, or else beside the newest.
+		described := max(0, slices.IndexFunc(c.Runtime, func(i Instance) bool { return i.ID == c.API.ID }))
+		if len(c.Runtime) == 0 {
+			containers = append(containers, []string{c.Name, role, "-", "-", "not there", c.API.String()})
+		}
+		for at, i := range c.Runtime {
+			containers = append(containers, []string{c.Name, role, i.ID.Short(), roles[i.Sandbox], i.String(), either(at == described, c.API.String(), "-")})
+		}
+	}
+	p.table(containers)
+
+	conditions := [][]string{{"CONDITION", "STATUS", "REASON"}}
+	for _, c := range pod.Conditions {
+		conditions = append(conditions, []string{string(c.Type), string(c.Status), c.Reason})
+	}
+	p.table(conditions)
+
+	p.WriteString("\n")
+	if len(pod.Findings) == 0 {
+		p.WriteString("No findings.\n")
+	}
+	p.findings(pod)
+	for _, f := range pod.Pending {
+		p.finding(yellow, fmt.Sprintf("%s, if this holds for another %s", f.Rule, duration.HumanDuration(f.DueAt.Sub(p.now))), f)
+	}
+}
+
+func (p *printer) findings(pod Pod) {
+	for _, f := range pod.Findings {
+		p.finding(red, string(f.Rule), f)
+	}
+	for _, note := range pod.Notes {
+		p.heading(yellow, "Note")
+		p.paragraph(note)
+	}
+}
+
+func (p *printer) finding(s style, title string, f Finding) {
+	p.heading(s, title)
+	p.paragraph(f.Message)
+	p.paragraph("The agent would " + cmp.Or(f.Step, "only report this") + ".")
+}
+
+func (p *printer) heading(s style, title string) {
+	if title = text.Printable(title); p.colour {
+		title = "\x1b[" + string(s) + "m" + title + "\x1b[0m"
+	}
+	p.WriteString(title + "\n")
+}
+
+func (p *printer) paragraph(words string) {
+	for line := range strings.SplitSeq(wordwrap.WrapString(text.Printable(words), wrapAt), "\n") {
+		p.WriteString("  " + line + "\n")
+	}
+}
+
+// table prints nothing if there is only the header.
+func (p *printer) table(rows [][]string) {
+	if len(rows) < 2 {
+		return
+	}
+	p.WriteString("\n")
+	columns := tabwriter.NewWriter(p, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = text.Printable(row[i])
+		}
+		fmt.Fprintln(columns, strings.Join(row, "\t"))
+	}
+	_ = columns.Flush() // into a buffer
+}
+
+func (pod Pod) state() string {
+	switch {
+	case pod.Gone:
+		return "Gone"
+	case pod.Deleting:
+		return "Terminating"
+	}
+	return string(pod.Phase)
+}
+
+func (pod Pod) sandboxCount() string {
+	if len(pod.Sandboxes) == 0 {
+		return "none"
+	}
+	if !pod.Sandboxes[0].Active {
+		return fmt.Sprint(len(pod.Sandboxes), " previous")
+	}
+	return "active" + either(len(pod.Sandboxes) > 1, fmt.Sprint(", ", len(pod.Sandboxes)-1, " previous"), "")
+}
+
+func (i Instance) String() string {
+	return string(i.State) + exitCode(i.ExitCode) + either(i.StandIn, ", stand-in", "")
+}
+
+func (s APIState) String() string {
+	if s.State == apiWaiting && s.Reason != "" {
+		return "Waiting (" + s.Reason + ")"
+	}
+	return cmp.Or(string(s.State), "-") + exitCode(s.ExitCode) + either(s.Ready && s.State == apiRunning, ", ready", "")
+}
+
+func exitCode(code *int32) string {
+	if code == nil {
+		return ""
+	}
+	return fmt.Sprintf(" (%d)", *code)
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,203 @@
+// Package explain shows a snapshot, and what reconcile makes of it, to a person or a program.
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// Report is the output of "explain -o json".
+type Report struct {
+	Node    string    `json:"node"`
+	Runtime string    `json:"runtime"`
+	TakenAt time.Time `json:"takenAt"`
+	Pods    []Pod     `json:"pods"`
+}
+
+// Pod is one pod, as the runtime and the API have it.
+type Pod struct {
+	Namespace string          `json:"namespace"`
+	Name      string          `json:"name"`
+	UID       types.UID       `json:"uid"`
+	Phase     corev1.PodPhase `json:"phase,omitempty"`
+	Deleting  bool            `json:"deleting,omitempty"`
+	// Gone says that only the runtime has the pod.
+	Gone       bool        `json:"gone,omitempty"`
+	Sandboxes  []Sandbox   `json:"sandboxes"`
+	Containers []Container `json:"containers"`
+	// Findings have held for their rule's after. Pending ones have not yet.
+	Findings []Finding `json:"findings"`
+	Pending  []Finding `json:"pending,omitempty"`
+	// Conditions are podmedic's, as the pod has them.
+	Conditions []corev1.PodCondition `json:"conditions,omitempty"`
+	Notes      []string              `json:"notes,omitempty"`
+}
+
+// Sandbox is one of a pod's sandboxes.
+type Sandbox struct {
+	ID        reconcile.SandboxID `json:"id"`
+	Active    bool                `json:"active"`
+	Ready     bool                `json:"ready"`
+	Attempt   uint32              `json:"attempt"`
+	CreatedAt time.Time           `json:"createdAt"`
+}
+
+// Container is a container's state in the runtime beside its state in the API.
+type Container struct {
+	Name string         `json:"name"`
+	Role reconcile.Role `json:"role,omitempty"`
+	// Runtime holds the instances, newest first.
+	Runtime []Instance `json:"runtime"`
+	API     APIState   `json:"api"`
+}
+
+// Instance is one instance of a container in the runtime.
+type Instance struct {
+	ID       reconcile.ContainerID `json:"id"`
+	Sandbox  reconcile.SandboxID   `json:"sandbox"`
+	State    reconcile.State       `json:"state"`
+	ExitCode *int32                `json:"exitCode,omitempty"`
+	StandIn  bool                  `json:"standIn,omitempty"`
+}
+
+// APIState is a container's status in the API. It is empty if there is none.
+type APIState struct {
+	ID       reconcile.ContainerID `json:"id,omitempty"`
+	State    apiPhase              `json:"state,omitempty"`
+	Reason   string                `json:"reason,omitempty"`
+	ExitCode *int32                `json:"exitCode,omitempty"`
+	Ready    bool                  `json:"ready"`
+}
+
+type apiPhase string
+
+const (
+	apiWaiting    apiPhase = "Waiting"
+	apiRunning    apiPhase = "Running"
+	apiTerminated apiPhase = "Terminated"
+)
+
+// Finding is a rule that holds.
+type Finding struct {
+	Rule    reconcile.Rule `json:"rule"`
+	Message string         `json:"message"`
+	DueAt   time.Time      `json:"dueAt"`
+	// Action and Step are what the agent would do. They are empty if it only reports.
+	Action reconcile.Action `json:"action,omitempty"`
+	Step   string           `json:"step,omitempty"`
+}
+
+// New judges every pod of the snapshot.
+func New(s *snapshot.Snapshot) Report {
+	report := Report{Node: s.NodeName, Runtime: s.Node.RuntimeName, TakenAt: s.TakenAt, Pods: []Pod{}}
+	for _, pod := range s.Pods {
+		report.Pods = append(report.Pods, explainPod(s.Input(pod)))
+	}
+	return report
+}
+
+func explainPod(in reconcile.Input) Pod {
+	pod := Pod{
+		Namespace: in.Pod.Namespace, Name: in.Pod.Name, UID: in.Pod.UID, Phase: in.Pod.Status.Phase,
+		Deleting: in.Pod.DeletionTimestamp != nil, Gone: in.Gone,
+		Sandboxes: []Sandbox{}, Containers: containersOf(in), Findings: []Finding{},
+	}
+	for i, s := range in.Runtime.Sandboxes() {
+		pod.Sandboxes = append(pod.Sandboxes, Sandbox{s.ID, i == 0 && in.Runtime.Active != nil, s.Ready, s.Attempt, s.CreatedAt})
+	}
+	for _, condition := range in.Pod.Status.Conditions {
+		if reconcile.OwnsCondition(condition.Type) {
+			pod.Conditions = append(pod.Conditions, condition)
+		}
+	}
+	decision := reconcile.Decide(in)
+	for _, f := range decision.Findings {
+		finding := Finding{Rule: f.Rule, Message: f.Message, DueAt: f.DueAt}
+		if f.Plan != nil {
+			finding.Action, finding.Step = f.Plan.Action, f.Plan.Step
+		}
+		if f.Reported || !f.DueAt.After(in.Now) {
+			pod.Findings = append(pod.Findings, finding)
+		} else {
+			pod.Pending = append(pod.Pending, finding)
+		}
+	}
+	pod.Notes = notes(in, decision, pod.Containers)
+	return pod
+}
+
+func notes(in reconcile.Input, decision reconcile.Decision, containers []Container) []string {
+	var all []string
+	if decision.Skipped != "" {
+		all = append(all, "podmedic leaves this pod alone. "+decision.Skipped)
+	}
+	if in.Runtime.Unreadable != "" {
+		all = append(all, "The pod's state could not be read from the runtime.")
+	}
+	if in.Lookups.Error != "" {
+		all = append(all, "A finding may be missing, because a lookup failed: "+in.Lookups.Error)
+	}
+	for _, event := range decision.Events {
+		if event.Reason == reconcile.ReasonInvalidAnnotation {
+			all = append(all, event.Message)
+		}
+	}
+	for _, c := range containers {
+		if c.API.State == apiRunning && slices.ContainsFunc(c.Runtime, func(i Instance) bool { return i.ID == c.API.ID && i.ExitCode != nil }) {
+			all = append(all, fmt.Sprintf("%s has exited, but the API still shows it running. The kubelet updates no status while it terminates a pod.", c.Name))
+		}
+	}
+	return all
+}
+
+// containersOf lists the spec's containers in their order, then any that only the runtime has.
+func containersOf(in reconcile.Input) []Container {
+	containers := []Container{}
+	named := func(name string) *Container {
+		at := slices.IndexFunc(containers, func(c Container) bool { return c.Name == name })
+		if at < 0 {
+			at, containers = len(containers), append(containers, Container{Name: name, Runtime: []Instance{}})
+		}
+		return &containers[at]
+	}
+	for name, role := range reconcile.Roles(in.Pod, in.Policy.Sidecars) {
+		named(name).Role = role
+	}
+	status := in.Pod.Status
+	for _, s := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses, status.EphemeralContainerStatuses) {
+		named(s.Name).API = apiState(s)
+	}
+	for _, sandbox := range in.Runtime.Sandboxes() {
+		for _, c := range slices.SortedFunc(slices.Values(sandbox.Containers), func(a, b reconcile.Container) int { return b.CreatedAt.Compare(a.CreatedAt) }) {
+			instance := Instance{ID: c.ID, Sandbox: sandbox.ID, State: c.State, StandIn: c.StandIn}
+			if c.State == reconcile.StateExited {
+				instance.ExitCode = &c.ExitCode
+			}
+			container := named(c.Name)
+			container.Runtime = append(container.Runtime, instance)
+		}
+	}
+	return containers
+}
+
+func apiState(s corev1.ContainerStatus) APIState {
+	_, id, _ := strings.Cut(s.ContainerID, "://")
+	state := APIState{ID: reconcile.ContainerID(id), Ready: s.Ready}
+	switch {
+	case s.State.Running != nil:
+		state.State = apiRunning
+	case s.State.Terminated != nil:
+		state.State, state.Reason, state.ExitCode = apiTerminated, s.State.Terminated.Reason, &s.State.Terminated.ExitCode
+	case s.State.Waiting != nil:
+		state.State, state.Reason = apiWaiting, s.State.Waiting.Reason
+	}
+	return state
+}

@@ -1,0 +1,87 @@
+// Package kube makes every request that the agent sends to the API server.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+)
+
+// requestTimeout is the deadline of every request but the watch.
+const requestTimeout = 15 * time.Second
+
+// Client is one node's access to the API server.
+type Client struct {
+	api  kubernetes.Interface
+	node string
+}
+
+// Observer is told of every request, with its HTTP status.
+type Observer func(method, code string, took time.Duration)
+
+// New returns the client of the named node.
+func New(api kubernetes.Interface, node string) *Client { return &Client{api, node} }
+
+// Connect makes a client from a REST configuration. onCall may be nil.
+func Connect(config *rest.Config, node string, onCall Observer) (*Client, error) {
+	config = rest.CopyConfig(config)
+	// Enough for all the pods of a node to finish together, and the same as the kubelet's limit.
+	config.QPS, config.Burst = 50, 100
+	config.ContentType = runtime.ContentTypeProtobuf
+	config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	if onCall != nil {
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return observed{next, onCall} })
+	}
+	api, err := kubernetes.NewForConfig(config)
+	return New(api, node), err
+}
+
+// Node returns the node's name.
+func (c *Client) Node() string { return c.node }
+
+type observed struct {
+	next   http.RoundTripper
+	onCall Observer
+}
+
+func (o observed) RoundTrip(request *http.Request) (*http.Response, error) {
+	start, code := time.Now(), "error"
+	response, err := o.next.RoundTrip(request)
+	if err == nil {
+		code = strconv.Itoa(response.StatusCode)
+	}
+	o.onCall(request.Method, code, time.Since(start))
+	return response, err
+}
+
+// Misconfigured reports whether the error is one that trying again will not cure.
+func Misconfigured(err error) bool {
+	return apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
+}
+
+// CheckAccess confirms that the node exists and that its pods may be listed. Its errors say what to fix.
+func (c *Client) CheckAccess(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	_, err := c.api.CoreV1().Nodes().Get(ctx, c.node, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("%w: set --node-name or NODE_NAME to this node's name as kubectl get nodes shows it", err)
+	}
+	if err == nil {
+		options := c.onThisNode(metav1.ListOptions{ResourceVersion: "0"})
+		options.FieldSelector += ",metadata.name=-" // matches no pod, since only the right is in question
+		_, err = c.api.CoreV1().Pods("").List(ctx, options)
+	}
+	if Misconfigured(err) {
+		return fmt.Errorf("%w: use credentials that are bound to podmedic's ClusterRole, which deploy/ installs", err)
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+package kube
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/internal/text"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const (
+	component = "podmedic"
+	// labelEvictedOwner on an eviction's Event is how agents on other nodes, and this one after a
+	// restart, learn of it.
+	labelEvictedOwner = "podmedic.io/evicted-owner"
+)
+
+// Event is an Event about a pod.
+type Event struct {
+	reconcile.Event
+	// Normal is for a remedy. All others are warnings.
+	Normal bool
+	// OnNode is for a pod that the API no longer has.
+	OnNode       bool
+	EvictedOwner types.UID
+}
+
+// Record creates the Event. Its name follows from its key, so that neither a restart nor a second
+// agent repeats it; client-go's recorder cannot promise that.
+func (c *Client) Record(ctx context.Context, pod *corev1.Pod, e Event) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	about := corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID}
+	namespace := pod.Namespace
+	if e.OnNode {
+		// As the kubelet does it, and kubectl describe expects.
+		about, namespace = corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: c.node, UID: types.UID(c.node)}, metav1.NamespaceDefault
+	}
+	digest, now := sha256.Sum256([]byte(string(pod.UID)+"/"+e.Key)), metav1.Now()
+	event := &corev1.Event{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace,
+			Name:      fmt.Sprintf("%s.%x", strings.TrimRight(about.Name[:min(len(about.Name), 200)], ".-"), digest[:8]),
+		},
+		InvolvedObject: about, Type: corev1.EventTypeWarning, Reason: e.Reason, Message: text.Clip(e.Message, 1024),
+		Source:              corev1.EventSource{Component: component, Host: c.node},
+		ReportingController: component, ReportingInstance: c.node,
+		FirstTimestamp: now, LastTimestamp: now, Count: 1,
+	}
+	if e.Normal {
+		event.Type = corev1.EventTypeNormal
+	}
+	if e.EvictedOwner != "" {
+		event.Labels = map[string]string{labelEvictedOwner: string(e.EvictedOwner)}
+	}
+	_, err := c.api.CoreV1().Events(namespace).Create(ctx, event, metav1.CreateOptions{FieldManager: component})
+	// A namespace that is being deleted takes no new Event, and is where many pods get stuck.
+	if apierrors.IsAlreadyExists(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return nil
+	}
+	return err
+}
+
+// LastEviction returns when any agent last evicted a pod of the owner, or zero.
+func (c *Client) LastEviction(ctx context.Context, namespace string, owner types.UID) (time.Time, error) {
+	events, err := c.listEvents(ctx, namespace, metav1.ListOptions{LabelSelector: labelEvictedOwner + "=" + string(owner)})
+	var last time.Time
+	for i := range events {
+		if created := events[i].CreationTimestamp.Time; created.After(last) {
+			last = created
+		}
+	}
+	return last, err
+}
+
+// EventsAbout lists the Events about a pod.
+func (c *Client) EventsAbout(ctx context.Context, pod *corev1.Pod) ([]corev1.Event, error) {
+	return c.listEvents(ctx, pod.Namespace, metav1.ListOptions{FieldSelector: "involvedObject.uid=" + string(pod.UID)})
+}
+
+func (c *Client) listEvents(ctx context.Context, namespace string, options metav1.ListOptions) ([]corev1.Event, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	list, err := c.api.CoreV1().Events(namespace).List(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}

@@ -1,0 +1,59 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// statusPatch is all that the agent can write to a pod. The UID, and the resource version if there is
+// one, are preconditions.
+type statusPatch struct {
+	Metadata struct {
+		UID             types.UID         `json:"uid"`
+		ResourceVersion string            `json:"resourceVersion,omitempty"`
+		Annotations     map[string]string `json:"annotations,omitempty"`
+	} `json:"metadata"`
+	Status struct {
+		Conditions []corev1.PodCondition `json:"conditions"`
+	} `json:"status,omitzero"`
+}
+
+// SetConditions merges the conditions into the pod's.
+func (c *Client) SetConditions(ctx context.Context, pod *corev1.Pod, conditions []corev1.PodCondition) error {
+	var patch statusPatch
+	patch.Status.Conditions = conditions
+	return c.patch(ctx, pod, patch)
+}
+
+// ClaimPreStop writes the claim, unless the pod has changed: of two agents, only one succeeds.
+func (c *Client) ClaimPreStop(ctx context.Context, pod *corev1.Pod, claim string) error {
+	var patch statusPatch
+	patch.Metadata.ResourceVersion = pod.ResourceVersion
+	patch.Metadata.Annotations = map[string]string{reconcile.AnnotationPreStopClaimed: claim}
+	return c.patch(ctx, pod, patch)
+}
+
+func (c *Client) patch(ctx context.Context, pod *corev1.Pod, patch statusPatch) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	patch.Metadata.UID = pod.UID
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	_, err = c.api.CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: component}, "status")
+	return err
+}
+
+// volatile matches what differs between two attempts that fail in the same way: IDs, ports, a trial's name.
+var volatile = regexp.MustCompile(`[0-9a-f]{64}|:\d+->|podmedic-trial-\w+`)
+
+// Cause words an error for a condition's message, which is to change only when the facts do.
+func Cause(err error) string { return volatile.ReplaceAllString(err.Error(), "...") }

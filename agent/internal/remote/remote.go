@@ -1,0 +1,124 @@
+// Package remote gets a node's snapshot from afar, by running "podmedic snapshot" in that node's agent.
+// It uses the caller's rights, so the agent needs no port that tells of pods.
+package remote
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/client-go/kubernetes/scheme"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/streaming/pkg/httpstream"
+
+	"github.com/podmedic/podmedic/agent/internal/collect"
+	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/internal/text"
+)
+
+// Request says whose snapshot is wanted. Without a Node, it is that of the pod's node.
+type Request struct {
+	AgentNamespace string
+	Node           string
+	Pod            collect.PodRef
+}
+
+// Snapshot has the agent take a snapshot.
+func Snapshot(ctx context.Context, config *rest.Config, request Request) (*snapshot.Snapshot, error) {
+	core, err := coreclient.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	if request.Node == "" {
+		if request.Node, err = nodeOf(ctx, core, request.Pod); err != nil {
+			return nil, err
+		}
+	}
+	agent, err := agentOn(ctx, core, request)
+	if err != nil {
+		return nil, err
+	}
+	command := []string{"podmedic", "snapshot"}
+	if request.Pod.Name != "" {
+		command = append(command, "--", request.Pod.String())
+	}
+	executor, err := newExecutor(config, core.RESTClient().Post().Namespace(agent.Namespace).Resource("pods").Name(agent.Name).SubResource("exec").
+		VersionedParams(&corev1.PodExecOptions{Container: "podmedic", Command: command, Stdout: true, Stderr: true}, scheme.ParameterCodec))
+	if err != nil {
+		return nil, err
+	}
+	stdout, stderr := &capped{limit: snapshot.MaxSize + 1}, &capped{limit: 1000}
+	if err := executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr}); err != nil {
+		if said := stderr.data.String(); said != "" {
+			return nil, fmt.Errorf("the agent on node %s says: %s", request.Node, text.Printable(said))
+		}
+		return nil, fmt.Errorf("ask agent %s/%s, which takes the right to create pods/exec there: %w", agent.Namespace, agent.Name, err)
+	}
+	s, err := snapshot.Read(&stdout.data)
+	if err != nil {
+		return nil, fmt.Errorf("the answer of agent %s/%s: %w", agent.Namespace, agent.Name, err)
+	}
+	return s, nil
+}
+
+func nodeOf(ctx context.Context, core coreclient.PodsGetter, ref collect.PodRef) (string, error) {
+	pod, err := core.Pods(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	switch {
+	case apierrors.IsNotFound(err):
+		return "", fmt.Errorf("there is no pod %s; for one that was force-deleted, give its node with --node-name", ref)
+	case err != nil:
+		return "", err
+	case pod.Spec.NodeName == "":
+		return "", fmt.Errorf("pod %s is not scheduled, so no node has a view of it: see kubectl describe pod", ref)
+	}
+	return pod.Spec.NodeName, nil
+}
+
+func agentOn(ctx context.Context, core coreclient.PodsGetter, request Request) (*corev1.Pod, error) {
+	agents, err := core.Pods(request.AgentNamespace).List(ctx, metav1.ListOptions{
+		LabelSelector: "app.kubernetes.io/name=podmedic",
+		FieldSelector: fields.SelectorFromSet(fields.Set{"spec.nodeName": request.Node, "status.phase": string(corev1.PodRunning)}).String(),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("find the agent: %w", err)
+	}
+	at := slices.IndexFunc(agents.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp == nil })
+	if at < 0 {
+		return nil, fmt.Errorf("no agent runs on node %s in namespace %s: see the DaemonSet, or name its namespace with --agent-namespace", request.Node, request.AgentNamespace)
+	}
+	return &agents.Items[at], nil
+}
+
+// newExecutor tries WebSockets and then SPDY, as kubectl does.
+func newExecutor(config *rest.Config, request *rest.Request) (remotecommand.Executor, error) {
+	websocket, err := remotecommand.NewWebSocketExecutor(config, http.MethodGet, request.URL().String())
+	if err != nil {
+		return nil, err
+	}
+	spdy, err := remotecommand.NewSPDYExecutor(config, http.MethodPost, request.URL())
+	if err != nil {
+		return nil, err
+	}
+	return remotecommand.NewFallbackExecutor(websocket, spdy, func(err error) bool {
+		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
+	})
+}
+
+// capped keeps the first bytes of a stream.
+type capped struct {
+	limit int
+	data  bytes.Buffer
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	c.data.Write(p[:min(len(p), c.limit-c.data.Len())])
+	return len(p), nil
+}

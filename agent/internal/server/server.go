@@ -1,0 +1,67 @@
+// Package server serves the agent's metrics and health. It serves nothing about any pod.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/podmedic/podmedic/agent/internal/controller"
+	"github.com/podmedic/podmedic/internal/text"
+)
+
+// Handler returns the routes. The profiler is among them only on request: a heap profile is not for
+// everyone who can reach the port.
+func Handler(registry prometheus.Gatherer, health func() []controller.Check, profiler bool) http.Handler {
+	mux := http.NewServeMux()
+	// A gzip writer takes a megabyte, to save a few kilobytes.
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4, DisableCompression: true}))
+	// A restart cures no outage of another component, so none fails this check.
+	mux.HandleFunc("GET /livez", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { writeReadiness(w, health()) })
+	if profiler {
+		mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+		mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+		mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	}
+	return mux
+}
+
+func writeReadiness(w http.ResponseWriter, checks []controller.Check) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	if slices.ContainsFunc(checks, func(c controller.Check) bool { return c.Err != nil }) {
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+	for _, check := range checks {
+		if check.Err == nil {
+			fmt.Fprintf(w, "[+]%s ok\n", check.Name)
+		} else {
+			fmt.Fprintf(w, "[-]%s failed: %s\n", check.Name, text.Clip(check.Err.Error(), 500))
+		}
+	}
+}
+
+// Serve serves until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       10 * time.Second,
+		WriteTimeout:      30 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    16 << 10,
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package snapshot is the file format in which a node's state travels.
+//
+// A snapshot of any released version must stay readable. Adding a field needs no new version; changing
+// the meaning of one does, and a migration in Read.
+package snapshot
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/text"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const (
+	kind    = "podmedic.io/Snapshot"
+	version = 1
+	// MaxSize is far above what the fullest node needs.
+	MaxSize = 32 << 20
+)
+
+type header struct {
+	Kind    string `json:"kind"`
+	Version int    `json:"version"`
+}
+
+// Snapshot is all that decisions about a node's pods rest on, at one moment.
+type Snapshot struct {
+	TakenAt  time.Time        `json:"takenAt"`
+	TakenBy  string           `json:"takenBy"`
+	NodeName string           `json:"nodeName"`
+	Node     reconcile.Node   `json:"node"`
+	Policy   reconcile.Policy `json:"policy"`
+	Pods     []Pod            `json:"pods"`
+}
+
+// Pod is one pod's part of a reconcile.Input.
+type Pod struct {
+	Pod     *corev1.Pod          `json:"pod"`
+	Gone    bool                 `json:"gone,omitempty"`
+	Runtime reconcile.RuntimePod `json:"runtime"`
+	Lookups reconcile.Lookups    `json:"lookups,omitzero"`
+}
+
+// Input returns what reconcile.Decide needs to judge the pod as of the snapshot.
+func (s *Snapshot) Input(pod Pod) reconcile.Input {
+	return reconcile.Input{
+		Now: s.TakenAt, Node: s.Node, Policy: s.Policy, FromTimestamps: true,
+		Pod: pod.Pod, Gone: pod.Gone, Runtime: pod.Runtime, Lookups: pod.Lookups,
+	}
+}
+
+// Write writes the snapshot as JSON.
+func (s *Snapshot) Write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		header
+		*Snapshot
+	}{header{kind, version}, s})
+}
+
+// Read reads a snapshot. Its errors are phrased to follow the file's name.
+func Read(r io.Reader) (*Snapshot, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("too large for a snapshot: over %d MiB", MaxSize>>20)
+	}
+	// PowerShell redirects output as UTF-16.
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return nil, err
+	}
+	return decode(data)
+}
+
+func decode(data []byte) (*Snapshot, error) {
+	var h header
+	switch err := json.Unmarshal(data, &h); {
+	case len(data) == 0:
+		return nil, errors.New("empty, not a snapshot")
+	case err != nil && strings.Contains(err.Error(), "unexpected end"):
+		return nil, fmt.Errorf("cut short after %d bytes: take or copy the snapshot again", len(data))
+	case err != nil:
+		return nil, fmt.Errorf("not a podmedic snapshot: %s", text.Clip(err.Error(), 200))
+	case h.Kind != kind || h.Version < 1:
+		return nil, fmt.Errorf("not a podmedic snapshot: its kind is %q, version %d", text.Clip(h.Kind, 80), h.Version)
+	case h.Version > version:
+		return nil, fmt.Errorf("a newer snapshot (version %d) than this podmedic reads (%d): upgrade podmedic", h.Version, version)
+	}
+	var s Snapshot
+	if err := json.Unmarshal(data, &s); err != nil {
+		return nil, fmt.Errorf("a damaged snapshot: %s", text.Clip(err.Error(), 200))
+	}
+	if s.TakenAt.IsZero() {
+		return nil, errors.New("a damaged snapshot: takenAt is missing")
+	}
+	if at := slices.IndexFunc(s.Pods, func(p Pod) bool { return p.Pod == nil }); at >= 0 {
+		return nil, fmt.Errorf("a damaged snapshot: pods[%d].pod is missing", at)
+	}
+	return &s, nil
+}
