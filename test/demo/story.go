@@ -45,7 +45,7 @@ func deploy(ctx context.Context, t *terminal) {
 	t.say("Deploying podmedic from dist/podmedic-image.tar.")
 	prompt("apply", "-k", "deploy")
 	_, t.err = testagent.Deploy(ctx, t.node, testagent.Options{})
-	t.show(ctx, "get", "pods", "--namespace="+testagent.Namespace)
+	t.show(ctx, "rollout", "status", "daemonset/podmedic", "--namespace="+testagent.Namespace, "--timeout=2m")
 }
 
 func showFreed(ctx context.Context, t *terminal) {
@@ -58,7 +58,7 @@ func showFreed(ctx context.Context, t *terminal) {
 
 	t.say("It stops the deleted pod too, once the kubelet has had its chance.")
 	t.show(ctx, "wait", "pod/deaf", "--for=delete", "--timeout=2m")
-	t.show(ctx, "events", "--for=pod/deaf", "--types=Warning")
+	t.show(ctx, "get", "events", "--field-selector=involvedObject.name=deaf,source=podmedic")
 	t.show(ctx, "get", "jobs,pods")
 }
 
