@@ -77,11 +77,14 @@ func rebootPhase(s *scene.Scene) {
 	}
 }
 
-// The agent carries on through a restart of containerd, and finishes work that ended meanwhile.
+// The agent carries on through a restart of containerd, and finishes work that ends meanwhile or later.
 func containerdRestart(s *scene.Scene) {
 	s.Await(scene.AgentUp)
-	job, endWork := startJob(s, withProxy(gatedWork, proxy))
-	job.Pod().Await(scene.Ready)
+	endEarly := s.Gate("early")
+	early := s.CreatePod(withProxy(workload.Task("work", "gate early; note done"), proxy))
+	late, endLate := startJob(s, withProxy(gatedWork, proxy))
+	early.Await(scene.Ready)
+	late.Pod().Await(scene.Ready)
 
 	s.Await(stopContainerd)
 	s.Eventually("/readyz to fail", func() bool {
@@ -89,12 +92,20 @@ func containerdRestart(s *scene.Scene) {
 		return err == nil && code != http.StatusOK
 	})
 	fetch(s, s.Agent, "/livez")
-	endWork()
-	job.Pod().AwaitNotes("work", done)
+	endEarly()
+	early.AwaitNotes("work", done)
 
 	s.Await(startContainerd)
-	awaitFinished(s, job)
+	// With or without the agent, containerd 2.4 loses the code of an exit that it missed, and reports 255.
+	if scene.Exited("work", 255).Holds(early.Await(scene.Ended)) {
+		early.AwaitOutcome(corev1.PodFailed)
+	} else {
+		early.AwaitOutcome(corev1.PodSucceeded)
+	}
+	early.ExpectNotes("proxy", stoppedOnce...)
 	s.Must(testagent.AwaitReady(s.Context(), s.Agent))
+	endLate()
+	awaitFinished(s, late)
 	agent, err := s.Agent.(*testagent.DaemonSet).Pod(s.Context())
 	s.Must(err)
 	if status := agent.Status.ContainerStatuses[0]; status.RestartCount != 0 {
