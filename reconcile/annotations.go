@@ -140,6 +140,9 @@ func checkSidecarNames(pod *corev1.Pod, names []string) string {
 
 func checkRegularNames(pod *corev1.Pod, names []string) string {
 	regular := containerNames(pod.Spec.Containers)
+	if len(regular) == 0 {
+		return "" // a pod that only the runtime remembers
+	}
 	for _, name := range names {
 		if !slices.Contains(regular, name) {
 			return fmt.Sprintf("names %q, which is not one of the pod's containers (%s)", text.Clip(name, 80), strings.Join(regular, ", "))
@@ -155,7 +158,7 @@ func parseSidecarExit(pod *corev1.Pod, value string) (exit SidecarExit, problem 
 	case "ignore":
 		return SidecarExitIgnore, ""
 	case "count":
-		if pod.Spec.RestartPolicy != corev1.RestartPolicyNever {
+		if pod.Spec.RestartPolicy == corev1.RestartPolicyAlways || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure {
 			return "", "needs restartPolicy: Never, or the kubelet would restart the stopped sidecar"
 		}
 		return SidecarExitCount, ""

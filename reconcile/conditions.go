@@ -23,6 +23,8 @@ func OwnsCondition(conditionType corev1.PodConditionType) bool {
 	return strings.HasPrefix(string(conditionType), annotationPrefix)
 }
 
+const reasonWorkKilled = "WorkKilled"
+
 // unknownAfter is how long the runtime may be away before Stuck stops vouching for the last finding.
 const unknownAfter = time.Minute
 
@@ -110,8 +112,8 @@ func (p *podView) workCompleted() fact {
 	if !p.workFinished() {
 		return fact{status: corev1.ConditionFalse, reason: "WorkNotFinished", message: "A main container has not finished."}
 	}
-	if p.workKilled {
-		return fact{status: corev1.ConditionFalse, reason: "WorkKilled", message: "The kubelet killed a main container."}
+	if p.workKilled || p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
+		return fact{status: corev1.ConditionFalse, reason: reasonWorkKilled, message: "The kubelet killed a main container.", news: true, began: p.workEnded()}
 	}
 	held := slices.ContainsFunc(p.out.Findings, func(f Finding) bool {
 		return f.Rule == SidecarsOutliveWork && (f.Reported || !f.DueAt.After(p.Now))

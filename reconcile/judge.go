@@ -2,9 +2,12 @@ package reconcile
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/text"
 )
 
 // settleTime is how long something must have held before it is first written to a pod.
@@ -51,7 +54,7 @@ func (p *podView) judge(rule RuleInfo, e evidence) {
 	}
 
 	// A finding that is on the pod stays there while its clock starts again, as after a restart.
-	finding.Reported = p.alreadyReported(rule.Rule)
+	finding.Reported = strings.HasPrefix(p.reportedMessage(rule.Rule), text.Clip(e.facts, maxMessage))
 	if p.reached(finding.DueAt) {
 		inHand := false
 		if e.remedy != nil {
@@ -78,7 +81,7 @@ func (p *podView) prohibition(rule RuleInfo) string {
 		return "podmedic never acts on its own pod."
 	case p.wishes.ignore:
 		return "podmedic is not acting, because the pod has " + AnnotationIgnore + "."
-	case len(p.wishes.problems) > 0 && !p.Gone:
+	case len(p.wishes.problems) > 0:
 		return "podmedic is not acting, because of a wrong annotation: " + p.wishes.problems[0] + "."
 	case !p.Policy.Scope.covers(p.Pod.Namespace, p.Pod.Labels):
 		return "podmedic is not acting, because the pod is outside its scope."

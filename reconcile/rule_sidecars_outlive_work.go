@@ -3,19 +3,13 @@ package reconcile
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-const (
-	// kubeletMargin is how long past their grace period a finished pod's sidecars stay the kubelet's.
-	kubeletMargin = 10 * time.Second
-	// killedWork opens the obstacle for work that the kubelet killed. Events expire, so the Stuck
-	// condition is also the lasting record of such a kill.
-	killedWork = "podmedic will not finish the pod, which would then count as Succeeded, because the kubelet killed "
-)
+// kubeletMargin is how long past their grace period a finished pod's sidecars stay the kubelet's.
+const kubeletMargin = 10 * time.Second
 
 func sidecarsOutliveWork(p *podView, _ RuleInfo) []evidence {
 	if p.deleting() || p.terminal() || p.pastActiveDeadline() {
@@ -57,11 +51,12 @@ func (p *podView) declaredSidecarsHold(holding []member) []evidence {
 	kill, killed := p.killOfWork(e.started, len(counted) > 0)
 	switch {
 	case killed && kill.endsPod():
-		p.workKilled = true
 		return nil
 	case killed:
 		p.workKilled = true
-		e.obstacle, e.advice = killedWork+"a main container.", "See the pod's Events for the probe or change behind that, and delete the pod."
+		e.facts = fmt.Sprintf("The kubelet killed the work (%s) and will not restart it, and the pod is held up by sidecar %s.", describeExits(p.withRole(RoleMain)), memberNames(holding))
+		e.obstacle = "podmedic will not finish the pod, which would then count as Succeeded."
+		e.advice = "See the pod's Events for the probe or change behind that, and delete the pod."
 		return []evidence{e}
 	case len(counted) > 0:
 		p.planCountedStop(&e, counted)
@@ -81,7 +76,8 @@ func (p *podView) declaredSidecarsHold(holding []member) []evidence {
 // killOfWork looks for a sign that the main containers' exits were the kubelet's doing. That matters if
 // it would pass for success, and before a stop, which must not cut into the kubelet's own termination.
 func (p *podView) killOfWork(since time.Time, beforeStop bool) (KubeletEvent, bool) {
-	if strings.Contains(p.reportedMessage(SidecarsOutliveWork), killedWork) {
+	// Events expire. The condition is the lasting record.
+	if p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
 		return KubeletEvent{}, true
 	}
 	mains := p.withRole(RoleMain)

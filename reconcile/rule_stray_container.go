@@ -40,7 +40,7 @@ func (p *podView) inPreviousSandbox() []evidence {
 		return nil
 	}
 	e := evidence{
-		started: p.since("previous/"+instanceIDs(strays), time.Time{}),
+		started: p.since(fmt.Sprint("previous/", instanceIDs(strays), "/", p.Runtime.Active != nil), time.Time{}),
 		facts:   fmt.Sprintf("Container %s runs in a previous sandbox of the pod.", instanceNames(strays)),
 		advice:  stopByHand(strays),
 		remedy:  p.stopRemedy(strays, p.ownGrace(), false),

@@ -3,6 +3,7 @@ package controller
 import (
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -25,6 +26,7 @@ type podState struct {
 
 	// The rest belongs to the worker that has the pod.
 	clocks   reconcile.Clocks
+	wake     *time.Timer
 	lookups  lookup.Pod
 	reported []reconcile.Rule
 	// done holds the keys of the Events recorded and the dry runs counted.
@@ -77,6 +79,9 @@ func (c *Controller) forget(uid types.UID, state *podState) {
 
 // remember keeps what the next decision needs of this one.
 func (c *Controller) remember(state *podState, decision reconcile.Decision) {
+	if state.wake != nil {
+		state.wake.Stop()
+	}
 	state.clocks = decision.Clocks
 	state.lookups.Keep(decision.Needs)
 	var reported []reconcile.Rule

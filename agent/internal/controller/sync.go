@@ -49,8 +49,7 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 			v.state.clocks, confirmedAfter = decision.Clocks, began
 		default:
 			c.remember(v.state, decision)
-			c.wakeAt(uid, decision.WakeAt)
-			c.wakeAt(uid, v.state.lookups.RefreshAt)
+			c.wakeAt(v, decision.WakeAt, v.state.lookups.RefreshAt)
 			return errors.Join(v.runtimeErr, c.carryOut(ctx, v, decision))
 		}
 	}
@@ -104,9 +103,12 @@ func (c *Controller) observe(ctx context.Context, uid types.UID, live bool) (*vi
 	return v, nil
 }
 
-func (c *Controller) wakeAt(uid types.UID, moment time.Time) {
-	if !moment.IsZero() {
-		c.queue.AddAfter(uid, time.Until(moment))
+// wakeAt has the pod looked at again at the first of the moments that is set. The queue's own delay
+// cannot be called off, and would hold on to every pod that is long gone.
+func (c *Controller) wakeAt(v *visit, moments ...time.Time) {
+	if moments = slices.DeleteFunc(moments, time.Time.IsZero); len(moments) > 0 {
+		uid := v.uid
+		v.state.wake = time.AfterFunc(time.Until(slices.MinFunc(moments, time.Time.Compare)), func() { c.enqueue(uid) })
 	}
 }
 

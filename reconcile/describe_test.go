@@ -1,0 +1,78 @@
+package reconcile_test
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// describe words a decision for a scenario file, with times counted from zero.
+func describe(d reconcile.Decision, zero time.Time) string {
+	var out strings.Builder
+	line := func(words string) { out.WriteString("  " + words + "\n") }
+	if d.Skipped != "" {
+		line("skipped: " + d.Skipped)
+	}
+	for _, f := range d.Findings {
+		if f.Reported {
+			line(fmt.Sprintf("STUCK %s: %s", f.Rule, f.Message))
+		} else {
+			line(fmt.Sprintf("suspect %s, due at %s", f.Rule, f.DueAt.Sub(zero).Round(time.Second)))
+		}
+	}
+	if d.Remedy != nil {
+		line("REMEDY " + describeRemedy(d.Remedy))
+	}
+	if d.DryRun != nil {
+		line("dry run " + describeRemedy(d.DryRun))
+	}
+	for _, e := range d.Events {
+		if e.Reason == reconcile.ReasonInvalidAnnotation {
+			line("event " + e.Reason + ": " + e.Message)
+		} else {
+			line("event " + e.Reason)
+		}
+	}
+	for _, c := range d.Conditions {
+		words := fmt.Sprintf("write %s=%s (%s)", strings.TrimPrefix(string(c.Type), "podmedic.io/"), c.Status, c.Reason)
+		if c.Type != reconcile.ConditionStuck {
+			words += ": " + c.Message
+		}
+		line(words)
+	}
+	for _, need := range []struct {
+		name   string
+		maxAge time.Duration
+	}{{"Lease", d.Needs.Lease}, {"Events", d.Needs.Events}, {"owner", d.Needs.Owner}, {"kubelet version", d.Needs.KubeletVersion}} {
+		if need.maxAge > 0 {
+			line("read " + need.name)
+		}
+	}
+	if !d.WakeAt.IsZero() {
+		line("wake at " + d.WakeAt.Sub(zero).Round(time.Second).String())
+	}
+	if out.Len() == 0 {
+		line("nothing")
+	}
+	return out.String()
+}
+
+func describeRemedy(r *reconcile.Remedy) string {
+	words := fmt.Sprintf("%s: %s", r.Rule, r.Action)
+	for _, target := range r.Targets {
+		words += fmt.Sprintf(" [%s", target.Name)
+		if target.ID != "" {
+			words += " " + string(target.ID)
+		}
+		if r.Action == reconcile.ActionStop {
+			words += ", grace " + target.Grace().String()
+		}
+		if target.PreStop {
+			words += ", hook"
+		}
+		words += "]"
+	}
+	return words
+}

@@ -1,0 +1,231 @@
+package reconcile_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"pgregory.net/rapid"
+
+	"github.com/podmedic/podmedic/internal/text"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const day = 24 * time.Hour
+
+// TestMain makes the properties repeatable. -rapid.seed and -rapid.checks try others.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// forEachRemedy checks a property of every input that leads to a remedy. It fails unless the inputs have
+// led to the remedies of every rule, so that no property holds merely because nothing was tried.
+func forEachRemedy(t *testing.T, property func(*rapid.T, reconcile.Input, *reconcile.Remedy)) {
+	t.Parallel()
+	seen := map[string]bool{}
+	rapid.Check(t, func(t *rapid.T) {
+		in := later(drawInput(t), pick(t, "wait", day, time.Minute))
+		if remedy := reconcile.Decide(in).Remedy; remedy != nil {
+			seen[string(remedy.Rule)+" "+string(remedy.Action)] = true
+			property(t, in, remedy)
+		}
+	})
+	for _, rule := range reconcile.Rules() {
+		for _, action := range rule.Actions {
+			if key := string(rule.Rule) + " " + string(action); !seen[key] && !t.Failed() {
+				t.Errorf("no input led to %s", key)
+			}
+		}
+	}
+}
+
+func TestHealthyPodCostsNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := reconcile.Decide(later(drawHealthy(t), pick(t, "wait", 0, time.Minute, day)))
+		if got := describe(d, start); got != "  nothing\n" {
+			t.Fatal(got)
+		}
+	})
+}
+
+func TestProhibitions(t *testing.T) {
+	annotate := func(key, value string) func(*reconcile.Input) {
+		return func(in *reconcile.Input) { in.Pod = in.Pod.DeepCopy(); in.Pod.Annotations[key] = value }
+	}
+	prohibitions := map[string]func(*reconcile.Input){
+		"dry run":           func(in *reconcile.Input) { in.Policy.DryRun = true },
+		"other namespace":   func(in *reconcile.Input) { in.Policy.Scope.Namespaces = []string{"batch"} },
+		"other labels":      func(in *reconcile.Input) { in.Policy.Scope.Selector = "team=data" },
+		"broken selector":   func(in *reconcile.Input) { in.Policy.Scope.Selector = "=" },
+		"untested runtime":  func(in *reconcile.Input) { in.Policy, in.Node.RuntimeName = reconcile.Policy{}, "cri-o" },
+		"unmatched runtime": func(in *reconcile.Input) { in.Node.RuntimeMatches = false },
+		"runtime away":      func(in *reconcile.Input) { in.Runtime = reconcile.RuntimePod{Unreadable: reconcile.UnreadableRuntime} },
+		"calls time out":    func(in *reconcile.Input) { in.Runtime = reconcile.RuntimePod{Unreadable: reconcile.UnreadableTimeout} },
+		"failed lookup":     func(in *reconcile.Input) { in.Lookups.Error = "timeout" },
+		"own pod":           func(in *reconcile.Input) { in.Node.AgentPod = in.Pod.UID },
+		"foreign sandbox": func(in *reconcile.Input) {
+			in.Runtime.Previous = append([]reconcile.Sandbox{{Foreign: true}}, in.Runtime.Previous...)
+		},
+		"static pod":       annotate(corev1.MirrorPodAnnotationKey, "hash"),
+		"ignored":          annotate(reconcile.AnnotationIgnore, "True"),
+		"wrong ignore":     annotate(reconcile.AnnotationIgnore, "yes"),
+		"wrong annotation": annotate(reconcile.AnnotationLinger, "soon"),
+	}
+	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, _ *reconcile.Remedy) {
+		for name, prohibit := range prohibitions {
+			prohibited := in
+			prohibit(&prohibited)
+			if remedy := reconcile.Decide(prohibited).Remedy; remedy != nil {
+				t.Fatalf("%s: %s", name, describeRemedy(remedy))
+			}
+		}
+	})
+}
+
+func TestKubeletGoesFirst(t *testing.T) {
+	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, _ *reconcile.Remedy) {
+		check := func(name string, changed reconcile.Input) {
+			// No kubelet ever finishes a declared sidecar, so none is waited for.
+			if r := reconcile.Decide(changed).Remedy; r != nil && !strings.Contains(r.Evidence, "held up by sidecar declared") {
+				t.Fatalf("%s: %s", name, describeRemedy(r))
+			}
+		}
+		for name, lease := range map[string]*reconcile.Lease{
+			"Lease not read":    nil,
+			"renewal overdue":   {RenewedAt: in.Now, Overdue: true},
+			"no renewal since":  {RenewedAt: start.Add(-time.Second)},
+			"kubelet just back": {RenewedAt: in.Now, UpSince: in.Now},
+		} {
+			changed := in
+			changed.Lookups.Lease = lease
+			check(name, changed)
+		}
+		in.History.Clocks = nil
+		check("agent just restarted", in)
+	})
+}
+
+func instancesOf(in reconcile.Input, name string) []reconcile.Container {
+	var instances []reconcile.Container
+	for _, sandbox := range in.Runtime.Sandboxes() {
+		instances = append(instances, sandbox.Containers...)
+	}
+	instances = slices.DeleteFunc(instances, func(c reconcile.Container) bool { return c.Name != name })
+	slices.SortFunc(instances, func(a, b reconcile.Container) int { return int(b.Attempt) - int(a.Attempt) })
+	return instances
+}
+
+func TestRemediesFitTheState(t *testing.T) {
+	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, remedy *reconcile.Remedy) {
+		require := func(ok bool, what string) {
+			if !ok {
+				t.Fatalf("%s: %s", describeRemedy(remedy), what)
+			}
+		}
+		pod, deleted := in.Pod, in.Pod.DeletionTimestamp != nil
+		if remedy.Rule == reconcile.SidecarsOutliveWork {
+			work := instancesOf(in, "main")
+			require(!deleted && in.Runtime.Active != nil, "the pod is deleted or has no active sandbox")
+			require(len(work) > 0 && work[0].State == reconcile.StateExited && !slices.ContainsFunc(work, reconcile.Container.MayRun), "the work has not ended")
+			require(pod.Spec.RestartPolicy == corev1.RestartPolicyNever || (pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && work[0].ExitCode == 0), "the work will be restarted")
+		}
+		switch remedy.Action {
+		case reconcile.ActionStandIn:
+			require(len(remedy.Targets) == 1 && remedy.Targets[0].Name == "declared", "a stand-in for other than the declared sidecar")
+		case reconcile.ActionDelete:
+			require(deleted && in.Runtime.Stopped(), "the pod is not deleted and stopped")
+			require(len(pod.Finalizers) == 0 || *pod.DeletionGracePeriodSeconds > 0, "only a finalizer holds it")
+		case reconcile.ActionEvict:
+			require(!deleted && pod.Spec.Priority == nil, "the pod is deleted or critical")
+			require(len(pod.OwnerReferences) > 0 && pod.OwnerReferences[0].Kind != "Workflow", "nothing is known to re-create it")
+		case reconcile.ActionStop:
+			for _, target := range remedy.Targets {
+				stop, claimed := in.History.Stops[target.ID], strings.Contains(pod.Annotations[reconcile.AnnotationPreStopClaimed], string(target.ID))
+				require(slices.ContainsFunc(instancesOf(in, target.Name), func(c reconcile.Container) bool { return c.ID == target.ID && c.MayRun() }), "it does not run")
+				require(!stop.InFlight && stop.Ended < 2, "one stop too many")
+				require(!target.PreStop || (!claimed && stop.Ended == 0), "a second hook")
+				require(target.GraceSeconds >= 2, "less than 2 s of grace")
+				require(deleted || in.Gone || target.GraceSeconds >= *pod.Spec.TerminationGracePeriodSeconds, "less than its grace period")
+			}
+		}
+	})
+}
+
+func TestWritesAreOwnAndSettle(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		in := later(drawInput(t), day)
+		in.Policy.DryRun = pick(t, "dry run", true, false)
+		before, _ := json.Marshal(in)
+		d := reconcile.Decide(in)
+		if after, _ := json.Marshal(in); string(before) != string(after) {
+			t.Fatal("Decide changed its input")
+		}
+		for _, c := range d.Conditions {
+			if !strings.HasPrefix(string(c.Type), "podmedic.io/") || in.Gone {
+				t.Fatalf("writes %s", c.Type)
+			}
+		}
+		for _, f := range d.Findings {
+			if f.Message != text.Clip(f.Message, 1024) {
+				t.Fatalf("unsafe message %q", f.Message)
+			}
+		}
+		if !d.WakeAt.IsZero() && !d.WakeAt.After(in.Now) {
+			t.Fatalf("wakes at %s, which is past", d.WakeAt)
+		}
+		in.Pod, in.History.Clocks = withConditions(in.Pod, d.Conditions), d.Clocks
+		if again := reconcile.Decide(in); !in.Gone && len(again.Conditions)+len(again.Events) > 0 {
+			t.Fatalf("the same facts are written twice:\n%s", describe(again, start))
+		}
+	})
+}
+
+// FuzzAnnotations holds that no value of an annotation gets a remedy aimed at the work, and
+// that a value which is warned of gets no remedy.
+func FuzzAnnotations(f *testing.F) {
+	keys := []string{
+		reconcile.AnnotationSidecars, reconcile.AnnotationMain, reconcile.AnnotationSidecarExit, reconcile.AnnotationLinger,
+		reconcile.AnnotationMinAvailable, reconcile.AnnotationIgnore, reconcile.AnnotationPreStopClaimed, "riskified.com/main_sidecars",
+	}
+	for i := range keys {
+		for _, value := range []string{"", " Proxy,,", "work", "COUNT", "1h", "-1", "99999999999", hostile, strings.Repeat("é", 2000)} {
+			f.Add(uint8(i), value)
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, value string) {
+		key := keys[int(which)%len(keys)]
+		pod := &corev1.Pod{Spec: corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "work"}, {Name: "proxy"}}}}
+		pod.UID, pod.Annotations = "uid", map[string]string{reconcile.AnnotationSidecars: "proxy"}
+		pod.Annotations[key] = value
+		d := reconcile.Decide(later(reconcile.Input{
+			Now: start, Pod: pod, Node: reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true},
+			Policy:  reconcile.Policy{Sidecars: reconcile.SidecarPolicy{Markers: []reconcile.Marker{reconcile.MarkerControllerSidecars}}},
+			Lookups: reconcile.Lookups{Events: &reconcile.KubeletEvents{}},
+			Runtime: reconcile.NewRuntimePod(withDefaults([]reconcile.Sandbox{{ID: "sandbox", Ready: true, Containers: []reconcile.Container{
+				{ID: "work-0", State: reconcile.StateExited}, {ID: "proxy-0", State: reconcile.StateRunning},
+			}}})),
+		}, day))
+		for _, event := range d.Events {
+			if event.Message != text.Clip(event.Message, 1024) {
+				t.Errorf("unsafe message %q", event.Message)
+			}
+			if event.Reason == reconcile.ReasonInvalidAnnotation && d.Remedy != nil {
+				t.Errorf("a remedy despite: %s", event.Message)
+			}
+		}
+		if d.Remedy != nil && (len(d.Remedy.Targets) != 1 || d.Remedy.Targets[0].Name != "proxy") {
+			t.Errorf("wrong target: %s", describeRemedy(d.Remedy))
+		}
+	})
+}

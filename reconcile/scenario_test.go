@@ -1,0 +1,226 @@
+package reconcile_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+var rewrite = flag.Bool("rewrite", false, "rewrite the expected decisions of the scenarios")
+
+// start is the time of every scenario's first step.
+var start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// divider separates a scenario from the decisions that are expected of it.
+const divider = "\n--- # decisions\n"
+
+// step changes the input, and is followed by a decision. What it leaves out stays as it was.
+type step struct {
+	At metav1.Duration `json:"at"`
+	// Pod is a strategic merge patch. Container statuses are a list that is replaced whole.
+	Pod json.RawMessage `json:"pod"`
+	// Sandboxes replaces the runtime's state, and Containers replaces those of the first sandbox.
+	Sandboxes  []reconcile.Sandbox   `json:"sandboxes"`
+	Containers []reconcile.Container `json:"containers"`
+	Unreadable reconcile.Unreadable  `json:"unreadable"`
+	Gone       bool                  `json:"gone"`
+	Node       *reconcile.Node       `json:"node"`
+	Policy     *reconcile.Policy     `json:"policy"`
+	// Lookups are handed over only once a decision needs them. Without a Lease, the kubelet is healthy.
+	Lookups *reconcile.Lookups `json:"lookups"`
+	History *reconcile.History `json:"history"`
+	// Restart forgets the clocks, as an agent does that is restarted.
+	Restart bool `json:"restart"`
+}
+
+// TestScenarios plays each file in testdata/scenarios. A YAML file is a list of steps. A JSON file is a
+// snapshot, whose decisions are in a .golden file beside it.
+func TestScenarios(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/scenarios/*/*.yaml")
+	snapshots, _ := filepath.Glob("testdata/scenarios/*/*.json")
+	if len(paths) == 0 {
+		t.Fatal("no scenarios")
+	}
+	for _, path := range slices.Concat(paths, snapshots) {
+		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
+			content, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got string
+			if filepath.Ext(path) == ".json" {
+				got, path = playSnapshot(t, content), path+".golden"
+				content, _ = os.ReadFile(path)
+			} else {
+				steps, _, _ := strings.Cut(string(content), divider)
+				got = strings.TrimRight(steps, "\n") + "\n" + divider + indent(play(t, steps))
+			}
+			if *rewrite {
+				if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(content), got); diff != "" {
+				t.Errorf("decisions differ (-want +got); if that is right, run with -rewrite:\n%s", diff)
+			}
+		})
+	}
+}
+
+// indent makes the text a YAML block scalar.
+func indent(text string) string {
+	return "|\n  " + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n  ") + "\n"
+}
+
+func playSnapshot(t *testing.T, content []byte) string {
+	s, err := snapshot.Read(bytes.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out string
+	for _, pod := range s.Pods {
+		out += fmt.Sprintf("%s/%s:\n%s", pod.Pod.Namespace, pod.Pod.Name, describe(reconcile.Decide(s.Input(pod)), s.TakenAt))
+	}
+	return out
+}
+
+func play(t *testing.T, source string) string {
+	var steps []step
+	if err := yaml.UnmarshalStrict([]byte(source), &steps); err != nil {
+		t.Fatal(err)
+	}
+	in := reconcile.Input{
+		Node: reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true},
+		Pod: &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "pod", UID: "uid"},
+			Spec:       corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever},
+			Status:     corev1.PodStatus{Phase: corev1.PodRunning},
+		},
+	}
+	sandboxes := []reconcile.Sandbox{{ID: "sandbox", Ready: true}}
+	var available reconcile.Lookups
+	var out string
+	for _, s := range steps {
+		in.Now, in.Gone = start.Add(s.At.Duration), in.Gone || s.Gone
+		in.Pod = patched(t, in.Pod, s.Pod)
+		if s.Sandboxes != nil {
+			sandboxes = s.Sandboxes
+		}
+		if s.Containers != nil {
+			sandboxes[0].Containers = s.Containers
+		}
+		in.Runtime = reconcile.NewRuntimePod(withDefaults(sandboxes))
+		if s.Unreadable != "" {
+			in.Runtime = reconcile.RuntimePod{Unreadable: s.Unreadable}
+		}
+		replace(&in.Node, s.Node)
+		replace(&in.Policy, s.Policy)
+		replace(&available, s.Lookups)
+		if s.History != nil {
+			in.History.Stops, in.History.Failures = s.History.Stops, s.History.Failures
+		}
+		if s.Restart {
+			in.History = reconcile.History{}
+		}
+
+		decision := decideWith(in, available)
+		out += fmt.Sprintf("at %s:\n%s", s.At.Duration, describe(decision, start))
+		in.History.Clocks = decision.Clocks
+		in.Pod = withConditions(in.Pod, decision.Conditions)
+	}
+	return out
+}
+
+func replace[T any](value, with *T) {
+	if with != nil {
+		*value = *with
+	}
+}
+
+func patched(t *testing.T, pod *corev1.Pod, patch json.RawMessage) *corev1.Pod {
+	if patch == nil {
+		return pod
+	}
+	merged, err := json.Marshal(pod)
+	if err == nil {
+		merged, err = strategicpatch.StrategicMergePatch(merged, patch, pod)
+	}
+	result := &corev1.Pod{}
+	if err == nil {
+		err = yaml.UnmarshalStrict(merged, result)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// withDefaults lets a scenario name an instance by its ID alone: "proxy-1" is attempt 1 of proxy.
+// Instances were created in the order in which they are listed, from an image that the spec leaves empty.
+func withDefaults(sandboxes []reconcile.Sandbox) []reconcile.Sandbox {
+	sandboxes = slices.Clone(sandboxes)
+	for i := range sandboxes {
+		sandboxes[i].Containers = slices.Clone(sandboxes[i].Containers)
+		for j := range sandboxes[i].Containers {
+			c := &sandboxes[i].Containers[j]
+			dash := strings.LastIndex(string(c.ID), "-")
+			c.Name, c.Attempt = string(c.ID[:dash]), uint32(c.ID[dash+1]-'0')
+			c.CreatedAt = start.Add(time.Duration(j)*time.Second - time.Hour)
+			if c.Images == nil {
+				c.Images = []string{""}
+			}
+		}
+	}
+	return sandboxes
+}
+
+// decideWith keeps the caller's side of the contract: it hands over a lookup once that is needed.
+func decideWith(in reconcile.Input, available reconcile.Lookups) reconcile.Decision {
+	if available.Lease == nil && available.Error == "" {
+		available.Lease = &reconcile.Lease{RenewedAt: in.Now}
+	}
+	for {
+		decision, before := reconcile.Decide(in), in.Lookups
+		if decision.Needs.Lease > 0 {
+			in.Lookups.Lease = available.Lease
+		}
+		if decision.Needs.Events > 0 {
+			in.Lookups.Events = available.Events
+		}
+		if decision.Needs.Owner > 0 {
+			in.Lookups.Owner = available.Owner
+		}
+		if decision.Needs.KubeletVersion > 0 {
+			in.Lookups.KubeletVersion = available.KubeletVersion
+		}
+		if decision.Needs != (reconcile.Needs{}) {
+			in.Lookups.Error = available.Error
+		}
+		if in.Lookups == before {
+			return decision
+		}
+	}
+}
+
+func withConditions(pod *corev1.Pod, conditions []corev1.PodCondition) *corev1.Pod {
+	pod = pod.DeepCopy()
+	for _, c := range conditions {
+		pod.Status.Conditions = append(slices.DeleteFunc(pod.Status.Conditions, func(old corev1.PodCondition) bool { return old.Type == c.Type }), c)
+	}
+	return pod
+}

@@ -1,0 +1,43 @@
+# No pod is deleted while the node may hold a volume or a device for it.
+- at: 0s
+  pod:
+    metadata:
+      deletionTimestamp: "2026-01-01T00:00:30Z"
+      deletionGracePeriodSeconds: 30
+    spec:
+      containers: [{name: work}]
+      volumes: [{name: scratch, emptyDir: {}}, {name: kube-api-access-x, projected: {}}]
+    status:
+      phase: Failed
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {terminated: {exitCode: 0}}}
+  sandboxes:
+  - {id: sandbox, containers: [{id: work-0, state: Exited}]}
+  policy: {rules: {DeletionBlocked: {mode: Act}}}
+  lookups: {events: {}}
+- at: 30s
+- at: 31s
+  pod:
+    spec:
+      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+      resourceClaims: [{name: gpu}]
+    status:
+      phase: Running
+
+--- # decisions
+|
+  at 0s:
+    suspect DeletionBlocked, due at 30s
+    wake at 5s
+  at 30s:
+    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up, and may be waiting to release volume scratch. podmedic does not force the deletion, because the node may still hold volume scratch. Look for unmount errors in the logs of the kubelet and the storage driver.
+    event DeletionBlocked
+    write Stuck=True (DeletionBlocked)
+    write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
+    read Events
+    wake at 1m0s
+  at 31s:
+    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still hold volume data, device claim gpu. Check that the kubelet is running, and see its log for this pod.
+    write Stuck=True (DeletionBlocked)
+    read Events
+    wake at 1m1s

@@ -1,0 +1,25 @@
+# Without the Lease, the kubelet may be down.
+- at: 0s
+  pod:
+    metadata:
+      deletionTimestamp: "2026-01-01T00:00:01Z"
+      deletionGracePeriodSeconds: 1
+    spec:
+      containers: [{name: work, lifecycle: {preStop: {}}}]
+    status:
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {running: {}}}
+  containers: [{id: work-0, state: Running}]
+  lookups: {error: forbidden}
+- at: 11s
+
+--- # decisions
+|
+  at 0s:
+    wake at 5s
+  at 11s:
+    STUCK GraceExpired: The pod's grace period of 1 s is over, and work still runs. podmedic is not acting, because it has not read the node's Lease: forbidden. By hand, on the node: crictl stop --timeout 30 work-0
+    event GraceExpired
+    write Stuck=True (GraceExpired)
+    read Lease
+    wake at 18s

@@ -1,0 +1,47 @@
+# The StatefulSet is read only for a suspect pod, and the clock starts when its template is mended.
+- at: 0s
+  pod:
+    metadata:
+      name: db-0
+      labels: {controller-revision-hash: old}
+      ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: owner, controller: true}]
+    spec:
+      restartPolicy: Always
+      containers: [{name: db}]
+    status:
+      containerStatuses:
+      - {name: db, state: {waiting: {reason: ErrImageNeverPull}}}
+  policy: {rules: {RolloutBlocked: {mode: Act}}}
+  lookups: 
+    owner:
+      statefulSet:
+        metadata: {name: db}
+        spec: {replicas: 3, updateStrategy: {type: RollingUpdate, rollingUpdate: {}}}
+        status: {currentRevision: old, updateRevision: old, readyReplicas: 2}
+- at: 30s
+- at: 10m
+  lookups: 
+    owner:
+      statefulSet:
+        metadata: {name: db}
+        spec: {replicas: 3, updateStrategy: {type: RollingUpdate, rollingUpdate: {}}}
+        status: {currentRevision: old, updateRevision: new, readyReplicas: 2}
+- at: 15m
+
+--- # decisions
+|
+  at 0s:
+    wake at 30s
+  at 30s:
+    read owner
+    wake at 1m30s
+  at 10m0s:
+    suspect RolloutBlocked, due at 15m0s
+    read owner
+    wake at 10m5s
+  at 15m0s:
+    suspect RolloutBlocked, due at 15m0s
+    REMEDY RolloutBlocked: evict
+    read Lease
+    read owner
+    wake at 15m7s

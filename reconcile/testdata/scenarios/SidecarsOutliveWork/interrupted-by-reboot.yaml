@@ -1,0 +1,31 @@
+# Work that a reboot cut off runs again. Work that had ended before it is finished in the new sandbox.
+- at: 0s
+  pod:
+    metadata:
+      annotations: {podmedic.io/sidecars: "proxy"}
+    spec:
+      restartPolicy: OnFailure
+      containers: [{name: work}, {name: proxy}]
+  sandboxes:
+  - {id: old, containers: [{id: work-0, state: Exited, exitCode: 255}, {id: proxy-0, state: Exited, exitCode: 255}]}
+- at: 1s
+  sandboxes:
+  - {id: new, attempt: 1, ready: true, containers: [{id: proxy-1, state: Running}]}
+  - {id: old, containers: [{id: work-0, state: Exited, exitCode: 255}]}
+- at: 2s
+  sandboxes:
+  - {id: new, attempt: 1, ready: true, containers: [{id: proxy-1, state: Running}]}
+  - {id: old, containers: [{id: work-0, state: Exited}]}
+
+--- # decisions
+|
+  at 0s:
+    wake at 2m10s
+  at 1s:
+    wake at 2m41s
+  at 2s:
+    suspect SidecarsOutliveWork, due at 2s
+    suspect StatusStale, due at 17s
+    REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
+    wake at 17s

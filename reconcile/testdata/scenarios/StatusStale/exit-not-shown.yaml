@@ -1,0 +1,23 @@
+# An exit that the API does not show is normal for a grace period.
+- at: 0s
+  pod:
+    spec:
+      containers: [{name: quick}, {name: slow}]
+    status:
+      containerStatuses:
+      - {name: quick, containerID: "c://quick-0", state: {running: {}}, ready: true}
+      - {name: slow, containerID: "c://slow-0", state: {running: {}}}
+  containers: [{id: quick-0, state: Exited}, {id: slow-0, state: Running}]
+- at: 29s
+- at: 45s
+
+--- # decisions
+|
+  at 0s:
+    wake at 45s
+  at 29s:
+    wake at 45s
+  at 45s:
+    STUCK StatusStale: The API shows container quick as running and ready, but it has exited with code 0. Check that the kubelet is running and can reach the API server; restarting it refreshes the status.
+    event StatusStale
+    write Stuck=True (StatusStale)

@@ -1,0 +1,28 @@
+# The API no longer has the pod, whose grace period is therefore 0.
+- at: 0s
+  pod:
+    spec:
+      containers: [{name: work, lifecycle: {preStop: {}}}]
+    status:
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {running: {}}}
+  containers: [{id: work-0, state: Running}]
+  gone: true
+  policy: {rules: {StrayContainer: {mode: Act}}}
+- at: 60s
+- at: 61s
+  policy: {}
+
+--- # decisions
+|
+  at 0s:
+    suspect StrayContainer, due at 1m0s
+    wake at 5s
+  at 1m0s:
+    suspect StrayContainer, due at 1m0s
+    REMEDY StrayContainer: stop [work work-0, grace 2s]
+    read Lease
+    wake at 1m7s
+  at 1m1s:
+    STUCK StrayContainer: The API no longer has pod default/pod, but its container work still runs. podmedic is not acting, because this rule's mode is Report. By hand, on the node: crictl stop --timeout 30 work-0
+    event StrayContainer

@@ -1,0 +1,33 @@
+# A condition that the pod names as a gate is written at once, and kept true.
+- at: 0s
+  pod:
+    spec:
+      initContainers:
+      - {name: setup}
+      containers: [{name: work}]
+      readinessGates: [{conditionType: podmedic.io/SandboxInitialized}]
+    status:
+      phase: Pending
+      initContainerStatuses:
+      - {name: setup, containerID: "c://setup-0", state: {running: {}}}
+  containers: [{id: setup-0, state: Running}]
+- at: 1s
+  pod:
+    status:
+      phase: Running
+      initContainerStatuses:
+      - {name: setup, containerID: "c://setup-0", state: {terminated: {exitCode: 0}}}
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {running: {}}}
+  containers: [{id: setup-0, state: Exited}, {id: work-0, state: Running}]
+- at: 2s # the init container is garbage-collected
+  containers: [{id: work-0, state: Running}]
+
+--- # decisions
+|
+  at 0s:
+    write SandboxInitialized=False (Initializing): The active sandbox has yet to get through: setup.
+  at 1s:
+    write SandboxInitialized=True (Initialized): The active sandbox has been through every init container.
+  at 2s:
+    nothing
