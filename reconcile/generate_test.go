@@ -92,6 +92,10 @@ func drawInput(t *rapid.T) reconcile.Input {
 			}},
 		},
 	}
+	// With the first rules out of the way, the later ones get their turn too.
+	for _, rule := range reconcile.Rules()[:pick(t, "disabled rules", 0, 0, 0, 1, 5, 8)] {
+		in.Policy.Rules[rule.Rule] = reconcile.RulePolicy{Mode: reconcile.ModeDisabled}
+	}
 	pod := in.Pod
 	pod.Status.Phase = pick(t, "phase", corev1.PodRunning, corev1.PodRunning, corev1.PodPending, corev1.PodSucceeded)
 	if pick(t, "deleted", false, false, true) {
