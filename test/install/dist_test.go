@@ -44,10 +44,12 @@ func testArchivedBinary(t *testing.T, n *node.Node, dist distribution) {
 	testBinary(t, n, dir, strings.TrimSpace(string(commit)))
 }
 
+// A user's `go install` has cgo on, so its stand-in needs the node's libc. With -race the
+// link is just as dynamic, and reuses the packages that `make test` has compiled.
 func testInstalledBinary(t *testing.T, n *node.Node) {
 	dir := filepath.Join(n.Dir(), "installed")
-	install := exec.CommandContext(t.Context(), "go", "install", "./agent/cmd/podmedic")
-	install.Dir, install.Env = root, append(os.Environ(), "GOBIN="+dir)
+	install := exec.CommandContext(t.Context(), "go", "install", "-race", "./agent/cmd/podmedic")
+	install.Dir, install.Env = root, append(os.Environ(), "GOBIN="+dir, "CGO_ENABLED=1")
 	output(t, install)
 	testBinary(t, n, dir, "")
 }

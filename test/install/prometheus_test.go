@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/api"
 	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podmedic/podmedic/test/internal/node"
 )
@@ -21,6 +22,7 @@ import (
 type prometheus struct {
 	api     promv1.API
 	started time.Time
+	targets string
 }
 
 func startPrometheus(t *testing.T, n *node.Node) prometheus {
@@ -28,19 +30,30 @@ func startPrometheus(t *testing.T, n *node.Node) prometheus {
 	const address = node.IP + ":9090"
 	rules, err := filepath.Abs(monitoringDir + "/alerts.yaml")
 	check(t, err)
-	// This Prometheus runs in no pod, so it needs a kubeconfig.
-	const discovery = "\n      - role: pod\n"
-	config := strings.Replace(string(readFile(t, monitoringDir+"/scrape.yaml")),
-		discovery, discovery+"        kubeconfig_file: "+n.Kubeconfig()+"\n", 1)
-	config += fmt.Sprintf("global: {scrape_interval: 1s, evaluation_interval: 1s}\nrule_files: [%q]\n", rules)
 	dir := t.TempDir()
+	targets := filepath.Join(dir, "targets.json")
+	// Debian builds Prometheus without Kubernetes discovery, so a file takes its place: see discover.
+	config := regexp.MustCompile(`kubernetes_sd_configs:\n( {6}.*\n)+`).ReplaceAllLiteralString(
+		string(readFile(t, monitoringDir+"/scrape.yaml")), fmt.Sprintf("file_sd_configs: [{files: [%q], refresh_interval: 1s}]\n", targets))
+	config += fmt.Sprintf("global: {scrape_interval: 1s, evaluation_interval: 1s}\nrule_files: [%q]\n", rules)
 	check(t, os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o644))
 	background(t, n.Command(t.Context(), toolPath(t, "prometheus"), "--web.listen-address="+address,
 		"--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data")))
 
 	client, err := api.NewClient(api.Config{Address: "http://" + address, Client: n.HTTPClient()})
 	check(t, err)
-	return prometheus{api: promv1.NewAPI(client), started: time.Now()}
+	return prometheus{api: promv1.NewAPI(client), started: time.Now(), targets: targets}
+}
+
+// discover offers the pod's port as Kubernetes discovery would, and waits until it is scraped.
+func (p prometheus) discover(t *testing.T, pod *corev1.Pod) {
+	t.Helper()
+	port := pod.Spec.Containers[0].Ports[0]
+	address := fmt.Sprintf("%s:%d", pod.Status.PodIP, port.ContainerPort)
+	check(t, os.WriteFile(p.targets, fmt.Appendf(nil, `[{"targets": [%q], "labels": {
+		"__meta_kubernetes_pod_container_port_name": %q, "__meta_kubernetes_pod_node_name": %q}}]`,
+		address, port.Name, pod.Spec.NodeName), 0o644))
+	p.await(t, fmt.Sprintf(`up{job="podmedic",instance=%q} == 1`, address))
 }
 
 // await waits until the query has a result.

@@ -40,7 +40,7 @@ func TestRollOut(t *testing.T) {
 	step("dry run", func(t *testing.T) {
 		helm(t, n, "config: {dryRun: true}", "install", "podmedic", dist.chart, "--values=-", "--create-namespace")
 		first = awaitPod(t, n, "podmedic", corev1.PodRunning, corev1.PodReady)
-		server.await(t, `up{job="podmedic"} == 1`)
+		server.discover(t, &first)
 		startJob(t, n, "pilot")
 		startJob(t, n, "rest")
 		awaitStuck(t, n, "pilot")
@@ -85,7 +85,11 @@ func TestRollOut(t *testing.T) {
 	step("upgrade to the host's network", func(t *testing.T) {
 		upgrade(t, "{hostNetwork: true, port: 19732}")
 		kubectl(t, n, "rollout", "status", "--namespace=podmedic", "daemonset/podmedic", "--timeout=90s")
-		server.await(t, `up{instance="`+node.IP+`:19732"} == 1`)
+		agent := awaitPod(t, n, "podmedic", corev1.PodRunning, corev1.PodReady)
+		if agent.Status.PodIP != node.IP {
+			t.Errorf("the agent's address is %s, not the node's", agent.Status.PodIP)
+		}
+		server.discover(t, &agent)
 		startJob(t, n, "upgraded")
 		awaitFinished(t, n, "upgraded")
 	})
