@@ -176,8 +176,11 @@ func drawHealthy(t *rapid.T) reconcile.Input {
 
 // later returns the input after its state has held for a time, under a healthy kubelet.
 func later(in reconcile.Input, d time.Duration) reconcile.Input {
-	in.History.Clocks = reconcile.Decide(in).Clocks
-	in.Now = in.Now.Add(d)
-	in.Lookups.Lease = &reconcile.Lease{RenewedAt: in.Now}
+	// Two steps, since one clock may start only once another has run.
+	for _, step := range []time.Duration{d / 2, d / 2} {
+		in.History.Clocks = reconcile.Decide(in).Clocks
+		in.Now = in.Now.Add(step)
+		in.Lookups.Lease = &reconcile.Lease{RenewedAt: in.Now}
+	}
 	return in
 }

@@ -1,0 +1,229 @@
+package simulation
+
+import (
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// kind is a pod's story.
+type kind string
+
+const (
+	// server is healthy: its hook is long, its drain is slow or outlasts its grace period, and it is deleted.
+	server kind = "server"
+	// job has a declared sidecar. Its work may fail, be retried, or be killed by a probe and exit 0.
+	job        kind = "job"
+	countedJob kind = "counted job"
+	ignoredJob kind = "ignored job"
+	// deletedJob is deleted at work, which then exits 0.
+	deletedJob   kind = "deleted job"
+	hungHook     kind = "hung postStart"
+	shortened    kind = "shortened grace"
+	forceDeleted kind = "force-deleted"
+	finalized    kind = "finalizer"
+	// lingering is stopped and never removed by the kubelet.
+	lingering   kind = "lingering"
+	initSkipped kind = "init skipped"
+)
+
+var kinds = []kind{server, server, server, job, job, job, countedJob, countedJob, ignoredJob, deletedJob, hungHook, shortened, forceDeleted, finalized, lingering, initSkipped}
+
+const never = 1000 * time.Hour
+
+type pod struct {
+	kind kind
+	// object is what the API has, unless the pod is removed.
+	object  *corev1.Pod
+	removed bool
+	// troubled says that an outage struck during the pod's life, so that a report about it may be right.
+	troubled bool
+	deleteAt time.Time
+
+	// work holds how each run of the main container ends.
+	work            []run
+	hookTime, drain time.Duration
+
+	sandbox     reconcile.Sandbox
+	containers  []*container
+	kubeletsEnd termination
+	done        bool
+}
+
+type run struct {
+	lasts    time.Duration
+	exitCode int32
+	// killed says that a probe ends the run, with exit code 0.
+	killed bool
+}
+
+type container struct {
+	reconcile.Container
+	run
+	exitAt time.Time
+	// hookUntil is the end of the kubelet's preStop hook, and agentHookUntil of an agent's.
+	hookUntil, agentHookUntil time.Time
+	kubeletHooks, agentHooks  int
+	signalledAt               time.Time
+}
+
+func (p *pod) name() string { return fmt.Sprintf("%s (%s)", p.object.UID, p.kind) }
+
+func (p *pod) grace() time.Duration {
+	return time.Duration(ptr.Deref(p.object.DeletionGracePeriodSeconds, *p.object.Spec.TerminationGracePeriodSeconds)) * time.Second
+}
+
+func (p *pod) newest(name string) *container {
+	var newest *container
+	for _, c := range p.containers {
+		if c.Name == name {
+			newest = c
+		}
+	}
+	return newest
+}
+
+func (p *pod) running() (running []*container) {
+	for _, c := range p.containers {
+		if c.State == reconcile.StateRunning {
+			running = append(running, c)
+		}
+	}
+	return running
+}
+
+func (w *world) createPod(name string) {
+	p := &pod{
+		kind: kinds[w.chance.IntN(len(kinds))], deleteAt: time.Now().Add(w.between(5*time.Second, time.Minute)),
+		hookTime: w.between(0, 20*time.Second), drain: []time.Duration{time.Second, 8 * time.Second, never}[w.chance.IntN(3)],
+		work: []run{{lasts: never}},
+	}
+	preStop := &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{}}}
+	o := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name, UID: types.UID(fmt.Sprint("uid-", len(w.pods))), Annotations: map[string]string{}},
+		Spec: corev1.PodSpec{
+			NodeName: nodeName, RestartPolicy: corev1.RestartPolicyAlways, TerminationGracePeriodSeconds: ptr.To[int64](30),
+			Containers: []corev1.Container{{Name: "work", Image: image, Lifecycle: preStop}},
+		},
+		Status: corev1.PodStatus{Phase: corev1.PodPending},
+	}
+	p.object = o
+	switch p.kind {
+	case job, countedJob, ignoredJob, deletedJob:
+		w.makeJob(p, preStop)
+	case hungHook:
+		o.Spec.InitContainers = []corev1.Container{{
+			Name: "proxy", Image: image, RestartPolicy: ptr.To(corev1.ContainerRestartPolicyAlways),
+			Lifecycle: &corev1.Lifecycle{PostStart: preStop.PreStop, PreStop: preStop.PreStop},
+		}}
+	case shortened, forceDeleted:
+		o.Spec.TerminationGracePeriodSeconds, o.Spec.Containers[0].Lifecycle, p.drain = ptr.To[int64](3600), nil, never
+	case finalized:
+		o.Finalizers = []string{"example.com/hold"}
+	case initSkipped:
+		o.Spec.InitContainers = []corev1.Container{{Name: "setup", Image: image}}
+		o.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", UID: types.UID(fmt.Sprint("owner-", w.chance.IntN(2))), Controller: ptr.To(true)}}
+		o.Spec.Priority = ptr.To([]int32{0, 0, 2_000_000_000}[w.chance.IntN(3)])
+		p.deleteAt = time.Now().Add(never)
+	}
+	w.pods = append(w.pods, p)
+	w.tell(p.name() + ": created as " + name)
+	w.publish(p)
+}
+
+func (w *world) makeJob(p *pod, preStop *corev1.Lifecycle) {
+	o := p.object
+	o.Annotations[reconcile.AnnotationSidecars] = "proxy"
+	o.Spec.RestartPolicy = corev1.RestartPolicyNever
+	o.Spec.Containers = []corev1.Container{{Name: "work", Image: image}, {Name: "proxy", Image: image, Lifecycle: preStop}}
+	if p.kind == deletedJob {
+		return
+	}
+	p.deleteAt = time.Now().Add(never)
+	p.work = []run{{lasts: w.between(2*time.Second, 40*time.Second), exitCode: w.chance.Int32N(2)}}
+	switch {
+	case p.kind == countedJob:
+		o.Annotations[reconcile.AnnotationSidecarExit] = "Count"
+	case p.kind == ignoredJob:
+		o.Annotations[reconcile.AnnotationIgnore] = "true"
+	case w.chance.IntN(2) == 0:
+		o.Spec.RestartPolicy = corev1.RestartPolicyOnFailure
+		if p.work[0].killed = p.work[0].exitCode == 0; p.work[0].killed {
+			o.Spec.Containers[0].LivenessProbe = &corev1.Probe{}
+		}
+		p.work = append(p.work, run{lasts: w.between(2*time.Second, 20*time.Second)})
+	}
+}
+
+// stepUser deletes a pod when its time has come, and sometimes gives its name to a new one.
+func (w *world) stepUser(p *pod) {
+	if p.removed || w.has(apiDown) || time.Now().Before(p.deleteAt) {
+		return
+	}
+	switch {
+	case p.object.DeletionTimestamp == nil:
+		w.deletePod(p, *p.object.Spec.TerminationGracePeriodSeconds)
+		p.deleteAt = time.Now().Add(5 * time.Second)
+	case p.kind == shortened && p.grace() > time.Minute:
+		w.deletePod(p, 5)
+	case p.kind == forceDeleted:
+		w.deletePod(p, 0)
+		if time.Since(w.began) < stormy {
+			w.createPod(p.object.Name)
+		}
+	}
+}
+
+func (w *world) deletePod(p *pod, grace int64) {
+	w.tell(fmt.Sprintf("%s: deleted with grace %d", p.name(), grace))
+	p.object.DeletionGracePeriodSeconds = &grace
+	p.object.DeletionTimestamp = ptr.To(metav1.NewTime(time.Now().Add(p.grace())))
+	p.removed = grace == 0 && len(p.object.Finalizers) == 0
+	w.publish(p)
+}
+
+func (w *world) startContainer(p *pod, name string, r run) *container {
+	c := &container{run: r, exitAt: time.Now().Add(r.lasts), Container: reconcile.Container{
+		Name: name, State: reconcile.StateRunning, Images: []string{image},
+		CreatedAt: time.Now().Add(time.Duration(len(p.containers))), StartedAt: time.Now(),
+	}}
+	if last := p.newest(name); last != nil {
+		c.Attempt = last.Attempt + 1
+	}
+	c.ID = reconcile.ContainerID(fmt.Sprintf("%c%d-%d", name[0], c.Attempt, len(w.story)))
+	p.containers = append(p.containers, c)
+	w.tell(p.name() + ": started " + string(c.ID))
+	w.announce(p)
+	return c
+}
+
+// signal sends the stop signal, which the runtime does once for each container.
+func (w *world) signal(p *pod, c *container) {
+	if c.signalledAt.IsZero() {
+		c.signalledAt, c.exitAt, c.exitCode = time.Now(), time.Now().Add(p.drain), 143
+		if p.kind == deletedJob && c.Name == "work" {
+			c.exitAt, c.exitCode = time.Now(), 0
+		}
+	}
+}
+
+func (w *world) exit(p *pod, c *container, exitCode int32) {
+	c.State, c.ExitCode, c.FinishedAt = reconcile.StateExited, exitCode, time.Now()
+	w.tell(fmt.Sprintf("%s: %s exited with %d", p.name(), c.ID, exitCode))
+	w.announce(p)
+}
+
+func (w *world) stepContainers(p *pod) {
+	for _, c := range p.running() {
+		// A probe's kill is the kubelet's doing.
+		if !time.Now().Before(c.exitAt) && (!c.killed || w.kubeletWorks()) {
+			w.exit(p, c, c.exitCode)
+		}
+	}
+}

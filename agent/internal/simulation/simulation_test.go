@@ -1,0 +1,221 @@
+//go:debug randseednop=0
+
+package simulation
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log/slog"
+	jitter "math/rand"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/klog/v2"
+
+	"github.com/podmedic/podmedic/agent/internal/controller"
+	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/metrics"
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first seed")
+	seeds     = flag.Uint64("seeds", 10, "how many seeds to run")
+)
+
+const (
+	tick = 500 * time.Millisecond
+	// Pods come and faults strike for the first time. In the second, everything is to be put right.
+	stormy = 8 * time.Minute
+	calm   = 7 * time.Minute
+)
+
+// fault is something that goes wrong on the node for a while.
+type fault string
+
+const (
+	kubeletDown  fault = "the kubelet is down"
+	apiDown      fault = "the API server is down"
+	apiFlaky     fault = "the API server fails writes"
+	watchLate    fault = "the watch is late"
+	runtimeDown  fault = "the runtime is down"
+	emptyRuntime fault = "the socket leads to an empty runtime"
+	eventsLost   fault = "the runtime's events are lost"
+	secondAgent  fault = "a second agent runs"
+)
+
+var faults = []fault{kubeletDown, kubeletDown, apiDown, apiFlaky, watchLate, watchLate, runtimeDown, emptyRuntime, eventsLost, secondAgent}
+
+// world is the node as it truly is. Chance is drawn only in step, never in the agent's calls, so that a
+// seed gives the same story however the agent's goroutines are scheduled.
+type world struct {
+	t      *testing.T
+	chance *rand.Rand
+	began  time.Time
+	// remedies counts what the agents did, over all seeds.
+	remedies map[string]int
+
+	mu      sync.Mutex
+	pods    []*pod
+	until   map[fault]time.Time
+	agents  [2]*agent
+	api     apiState
+	kubelet kubeletState
+	story   []string
+}
+
+// agent is one life of one agent process.
+type agent struct {
+	cancel context.CancelFunc
+	dead   bool
+	// onEmpty says that its socket leads to an empty runtime.
+	onEmpty bool
+	// fuse, if above zero, counts the changes that the agent may still make before it is killed.
+	fuse            int
+	watch           *podWatch
+	stops, stopsCut map[*container]int
+	stopping        map[*container]bool
+	disruptions     []time.Time
+	changed         func(*pod)
+}
+
+func TestSimulation(t *testing.T) {
+	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
+	utilruntime.ErrorHandlers = nil // one of them sleeps by the real clock
+	remedies := map[string]int{}
+	for seed := *firstSeed; seed < *firstSeed+*seeds && !t.Failed(); seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) { simulate(t, seed, remedies) })
+		})
+	}
+	t.Log(remedies)
+	for _, remedy := range []string{"stand-in", "hook", "stop", "evict", "delete"} {
+		if remedies[remedy] == 0 && *seeds >= 10 && !t.Failed() {
+			t.Errorf("no seed led to a %s", remedy)
+		}
+	}
+}
+
+func simulate(t *testing.T, seed uint64, remedies map[string]int) {
+	jitter.Seed(int64(seed)) //nolint:staticcheck // client-go's back-offs draw from the global source
+	w := &world{t: t, chance: rand.New(rand.NewPCG(seed, 0)), began: time.Now(), remedies: remedies, until: map[fault]time.Time{}}
+	w.api.evicted = map[types.UID]eviction{}
+	for time.Since(w.began) < stormy+calm && !t.Failed() {
+		w.step()
+		time.Sleep(tick)
+		synctest.Wait()
+	}
+	w.mu.Lock()
+	if !t.Failed() {
+		w.checkOutcomes()
+	}
+	if t.Failed() {
+		t.Log("Replay with -seeds 1 -seed", seed)
+	}
+	for _, a := range w.agents {
+		w.kill(a)
+	}
+	w.mu.Unlock()
+	time.Sleep(time.Minute) // lets the agents' last timers run out
+}
+
+func (w *world) step() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if time.Since(w.began) < stormy {
+		if w.oncePer(12 * time.Second) {
+			w.createPod(fmt.Sprint("pod-", len(w.pods)))
+		}
+		if w.oncePer(50 * time.Second) {
+			f, lasts := faults[w.chance.IntN(len(faults))], w.between(time.Second, 100*time.Second)
+			w.until[f] = time.Now().Add(lasts)
+			w.tell(fmt.Sprintf("%s for %s", f, lasts))
+		}
+		if fuse := w.chance.IntN(3) + 1; w.oncePer(time.Minute) && w.agents[0] != nil {
+			w.agents[0].fuse = fuse
+		}
+	}
+	for i, wanted := range []bool{true, w.has(secondAgent)} {
+		if a := w.agents[i]; !wanted {
+			w.kill(a)
+		} else if a == nil || a.dead {
+			w.agents[i] = w.startAgent()
+		}
+	}
+	for _, p := range w.pods {
+		p.troubled = p.troubled || (!p.removed && (w.has(kubeletDown) || w.has(apiDown) || w.has(runtimeDown)))
+		w.stepUser(p)
+		w.stepContainers(p)
+	}
+	w.stepKubelet()
+	w.deliverWatches()
+}
+
+func (w *world) startAgent() *agent {
+	ctx, cancel := context.WithCancel(context.Background())
+	a := &agent{cancel: cancel, stops: map[*container]int{}, stopsCut: map[*container]int{}, stopping: map[*container]bool{}}
+	policy := reconcile.Policy{Rules: map[reconcile.Rule]reconcile.RulePolicy{}}
+	for _, rule := range reconcile.Rules() {
+		policy.Rules[rule.Rule] = reconcile.RulePolicy{Mode: reconcile.ModeAct}
+	}
+	running := controller.New(controller.Options{
+		API: kube.New(w.clientset(a), nodeName), Runtime: runtimeModel{w, a}, Policy: policy,
+		Metrics: metrics.New(prometheus.NewRegistry(), "test"), Log: slog.New(slog.DiscardHandler),
+	})
+	go func() {
+		if err := running.Run(ctx); err != nil {
+			w.t.Error(err)
+		}
+	}()
+	return a
+}
+
+// kill is a SIGKILL: whatever the agent still tries fails.
+func (w *world) kill(a *agent) {
+	if a != nil && !a.dead {
+		a.dead = true
+		a.cancel()
+		w.tell("an agent is killed")
+	}
+}
+
+// acted notes a change that an agent made, after which it may be killed.
+func (w *world) acted(a *agent, p *pod, what string) {
+	w.remedies[strings.Fields(what)[0]]++
+	w.tell(p.name() + ": agent: " + what)
+	if a.fuse--; a.fuse == 0 {
+		w.kill(a)
+	}
+}
+
+func (w *world) has(f fault) bool { return time.Now().Before(w.until[f]) }
+
+func (w *world) oncePer(d time.Duration) bool { return w.chance.Int64N(int64(d/tick)) == 0 }
+
+func (w *world) between(least, most time.Duration) time.Duration {
+	return (least + time.Duration(w.chance.Int64N(int64(most-least)))).Truncate(tick)
+}
+
+func (w *world) tell(what string) {
+	w.story = append(w.story, fmt.Sprintf("%8s %s", time.Since(w.began), what))
+}
+
+// require is the safety list's assertion.
+func (w *world) require(ok bool, p *pod, otherwise string) {
+	if ok {
+		return
+	}
+	story := slices.DeleteFunc(slices.Clone(w.story), func(line string) bool {
+		return strings.Contains(line, " uid-") && !strings.Contains(line, p.name())
+	})
+	w.t.Errorf("at %s, %s: %s\n%s", time.Since(w.began), p.name(), otherwise, strings.Join(story, "\n"))
+}

@@ -1,0 +1,94 @@
+package metrics
+
+import (
+	"flag"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/prometheus/common/expfmt"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+var rewrite = flag.Bool("rewrite", false, "rewrite testdata/metrics.golden")
+
+// used returns a registry in which every metric has been touched.
+func used() *prometheus.Registry {
+	registry := prometheus.NewPedanticRegistry()
+	m := New(registry, "v1.2.3")
+	m.AddFindings(reconcile.DeletionBlocked, 2)
+	m.AddFindings(reconcile.DeletionBlocked, -1)
+	m.RemedyStarted(reconcile.GraceExpired, 11*time.Second)
+	m.RemedyEnded(&reconcile.Remedy{Rule: reconcile.GraceExpired, Action: reconcile.ActionStop}, ResultDryRun)
+	m.RuntimeCall("ListContainers", "OK", 20*time.Millisecond)
+	m.APICall("PATCH", "200", 50*time.Millisecond)
+	m.SetStream("Containerd", true)
+	m.SetDependency(DependencyAPI, true)
+	m.SetDependency(DependencyRuntime, false)
+	m.SetQueueDepth(3)
+	m.SetConfig(true, false, true)
+	return registry
+}
+
+func exposition(t *testing.T) string {
+	families, err := used().Gather()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	for _, family := range families {
+		if _, err := expfmt.MetricFamilyToText(&out, family); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return strings.ReplaceAll(out.String(), runtime.Version(), "go1.x")
+}
+
+func TestGolden(t *testing.T) {
+	const path = "testdata/metrics.golden"
+	got := exposition(t)
+	if *rewrite {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("metrics are a promise to users; if this only adds some, run with -rewrite (%v):\n%s", err, diff)
+	}
+}
+
+func TestPromlint(t *testing.T) {
+	if problems, err := testutil.GatherAndLint(used()); err != nil || len(problems) > 0 {
+		t.Error(problems, err)
+	}
+}
+
+func TestManualListsEveryMetric(t *testing.T) {
+	manual, err := os.ReadFile("../docs/metrics.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	documented := map[string]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `(podmedic_\\w+)` \\| (\\w+) \\| ([^|]*)\\|").FindAllStringSubmatch(string(manual), -1) {
+		documented[row[1]] = strings.TrimSpace(row[2] + " " + strings.NewReplacer("`", "", ",", "").Replace(row[3]))
+	}
+	families, _ := used().Gather()
+	actual := map[string]string{}
+	for _, family := range families {
+		actual[family.GetName()] = strings.ToLower(family.GetType().String())
+		for _, label := range family.GetMetric()[0].GetLabel() {
+			actual[family.GetName()] += " " + label.GetName()
+		}
+	}
+	if diff := cmp.Diff(documented, actual); diff != "" {
+		t.Errorf("(-docs/metrics.md +code):\n%s", diff)
+	}
+}
