@@ -183,7 +183,7 @@ func (c *Controller) work(ctx context.Context) bool {
 		return false
 	}
 	c.metrics.SetQueueDepth(c.queue.Len())
-	err := c.sync(ctx, uid)
+	err := errors.Join(c.retell(ctx, uid), c.sync(ctx, uid))
 	if err == nil {
 		c.queue.Forget(uid)
 		return true

@@ -70,7 +70,7 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	}
 	c.metrics.RemedyStarted(remedy.Rule, began.Sub(remedy.Since))
 	c.logRemedy(v, remedy).Info("Remedy")
-	return c.record(ctx, v, event)
+	return c.tell(ctx, v, event)
 }
 
 // ended records a remedy's result, and has the pod looked at again.

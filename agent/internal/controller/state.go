@@ -31,6 +31,8 @@ type podState struct {
 	reported []reconcile.Rule
 	// done holds the keys of the Events recorded and the dry runs counted.
 	done []string
+	// untold holds the Events of remedies that the API server has not taken yet.
+	untold []untoldEvent
 }
 
 func (c *Controller) podSeen(pod *corev1.Pod, gone bool) {
@@ -72,7 +74,7 @@ func (c *Controller) forget(uid types.UID, state *podState) {
 	c.remember(state, reconcile.Decision{})
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if state.gone {
+	if state.gone && len(state.untold) == 0 {
 		delete(c.pods, uid)
 	}
 }
