@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/reconcile"
@@ -82,8 +83,22 @@ func (c *Client) listSandboxesOf(ctx context.Context, uid types.UID) ([]*runtime
 	if err != nil {
 		return nil, err
 	}
-	// A sandbox without the kubelet's label must not make its pod look stopped.
-	for _, id := range c.index.unlabelled(uid) {
+	// A sandbox without the kubelet's label must not make its pod look stopped. The last list knows of
+	// those that it saw, and the containers lead to a newer one.
+	unlabelled := sets.New(c.index.unlabelled(uid)...)
+	if len(sandboxes) == 0 {
+		containers, err := c.listContainersOf(ctx, uid)
+		if err != nil {
+			return nil, err
+		}
+		for _, container := range containers {
+			unlabelled.Insert(container.GetPodSandboxId())
+		}
+	}
+	if unlabelled.Has("") {
+		return nil, errors.New("the runtime lists a sandbox without ID, or a container without sandbox")
+	}
+	for _, id := range sets.List(unlabelled) {
 		more, err := c.listSandboxes(ctx, &runtimeapi.PodSandboxFilter{Id: id})
 		if err != nil {
 			return nil, err
@@ -104,6 +119,10 @@ func (c *Client) listSandboxes(ctx context.Context, filter *runtimeapi.PodSandbo
 func (c *Client) listContainers(ctx context.Context, filter *runtimeapi.ContainerFilter) ([]*runtimeapi.Container, error) {
 	reply, err := c.runtime.ListContainers(ctx, &runtimeapi.ListContainersRequest{Filter: filter})
 	return reply.GetContainers(), failed("list containers", err)
+}
+
+func (c *Client) listContainersOf(ctx context.Context, uid types.UID) ([]*runtimeapi.Container, error) {
+	return c.listContainers(ctx, &runtimeapi.ContainerFilter{LabelSelector: map[string]string{labelPodUID: string(uid)}})
 }
 
 func (c *Client) address(ctx context.Context, id reconcile.SandboxID) (string, error) {
@@ -195,7 +214,7 @@ func (c *Client) Recall(ctx context.Context, uid types.UID) (*corev1.Pod, error)
 	for _, added := range []string{labelPodUID, labelPodName, labelPodNamespace} {
 		delete(pod.Labels, added)
 	}
-	containers, err := c.listContainers(ctx, &runtimeapi.ContainerFilter{LabelSelector: map[string]string{labelPodUID: string(uid)}})
+	containers, err := c.listContainersOf(ctx, uid)
 	for _, container := range containers {
 		if grace, err := strconv.ParseInt(container.GetAnnotations()[annotationGracePeriod], 10, 64); err == nil {
 			pod.Spec.TerminationGracePeriodSeconds = &grace
