@@ -25,7 +25,7 @@ NODE_TESTS := go test -p 1 -count=1 -timeout 30m ./test/...
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build image dist test lint demo clean help FORCE
+.PHONY: build image dist test lint bench mutants demo clean help FORCE
 
 build: ## Write the static bin/podmedic
 	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
@@ -50,6 +50,12 @@ endif
 lint: ## Run go vet and golangci-lint
 	go vet ./...
 	$(GOLANGCI_LINT) run
+
+bench: ## Measure the agent on a full node and against the fake runtime; needs root and an idle machine
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m -v ./test/bench ./test/scale
+
+mutants: ## Show that the simulation catches each safety check that is taken out
+	go test -v -run TestMutants ./agent/internal/simulation -mutants
 
 demo: image ## Show stuck pods being freed on a throwaway node; needs root
 	go run ./test/demo

@@ -1,0 +1,128 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podmedic/podmedic/test/internal/workload"
+)
+
+const (
+	batches = 4
+	// perBatch pods, half of each kind, are on the node beside the bystanders.
+	perBatch = 14
+	// spacing is no multiple of the kubelet's relist period, so that the exits fall all over that.
+	spacing = 1370 * time.Millisecond
+
+	noteExit workload.Note = "exit"
+)
+
+type sample []time.Duration
+
+// percentile is by nearest rank.
+func (s sample) percentile(p int) time.Duration {
+	return slices.Sorted(slices.Values(s))[(len(s)*p+99)/100-1]
+}
+
+func (s sample) String() string {
+	return fmt.Sprintf("%.2f s, %.2f s", s.percentile(50).Seconds(), s.percentile(95).Seconds())
+}
+
+// sinceExit holds times from the main container's exit.
+type sinceExit struct{ signalled, succeeded sample }
+
+type finishTimes struct {
+	declared, native sinceExit
+	mostWrites       int
+	reads            float64
+}
+
+func (f finishTimes) ratio() float64 {
+	return float64(f.declared.succeeded.percentile(50)) / float64(f.native.succeeded.percentile(50))
+}
+
+func (r *rig) measureFinish(prefix string) finishTimes {
+	var times finishTimes
+	before := len(r.requests())
+	var names []string
+	for batch := range batches {
+		names = append(names, r.finishBatch(fmt.Sprint(prefix, "-", batch), &times)...)
+	}
+	writes := map[string]int{}
+	for _, request := range r.requests()[before:] {
+		// An Event's name begins with its pod's.
+		if pod, _, _ := strings.Cut(request.Object.Name, "."); request.IsWrite() {
+			if !slices.Contains(names, pod) {
+				r.Fatal("a write for no finished pod:", request)
+			}
+			writes[pod]++
+			times.mostWrites = max(times.mostWrites, writes[pod])
+		} else if request.Verb != "watch" {
+			times.reads += 1 / float64(len(times.declared.succeeded))
+		}
+	}
+	return times
+}
+
+func (r *rig) finishBatch(prefix string, times *finishTimes) (names []string) {
+	ctx, pods := r.Context(), r.node.Client.CoreV1().Pods(namespace)
+	var gates []workload.Gate
+	for i := range perBatch {
+		name := fmt.Sprint(prefix, "-", i)
+		gate, err := r.journal.NewGate(name)
+		r.must(err)
+		work, proxy := workload.Task("work", "gate "+name+"; note "+string(noteExit)), workload.Server("proxy", ":")
+		if i%2 == 0 {
+			r.create(workload.NewPod(name, work, proxy).Sidecars("proxy"))
+		} else {
+			r.create(workload.NewPod(name, proxy.Native(), work))
+		}
+		names, gates = append(names, name), append(gates, gate)
+	}
+	r.awaitRunning(bystanders + perBatch)
+
+	watch, err := pods.Watch(ctx, metav1.ListOptions{FieldSelector: "status.phase=Succeeded"})
+	r.must(err)
+	defer watch.Stop()
+	succeeded := map[string]time.Time{}
+	ticker, deadline := time.NewTicker(spacing), time.After(3*time.Minute)
+	defer ticker.Stop()
+	for len(succeeded) < perBatch {
+		select {
+		case <-ticker.C:
+			if len(gates) > 0 {
+				r.must(gates[0].Open())
+				gates = gates[1:]
+			}
+		case event := <-watch.ResultChan():
+			if pod, ok := event.Object.(*corev1.Pod); ok && succeeded[pod.Name].IsZero() {
+				succeeded[pod.Name] = time.Now()
+			}
+		case <-deadline:
+			r.Fatalf("only %d of %d pods succeeded", len(succeeded), perBatch)
+		}
+	}
+
+	for i, name := range names {
+		into, exit := []*sinceExit{&times.declared, &times.native}[i%2], r.noted(name, "work", noteExit)
+		into.signalled = append(into.signalled, r.noted(name, "proxy", workload.Term).Sub(exit))
+		into.succeeded = append(into.succeeded, succeeded[name].Sub(exit))
+		r.must(pods.Delete(ctx, name, metav1.DeleteOptions{}))
+	}
+	return names
+}
+
+func (r *rig) noted(pod, container string, note workload.Note) time.Time {
+	entries, err := r.journal.Read(pod, container)
+	r.must(err)
+	at := slices.IndexFunc(entries, func(e workload.Entry) bool { return e.Note == note })
+	if at < 0 {
+		r.Fatalf("%s/%s never noted %s", pod, container, note)
+	}
+	return entries[at].At
+}

@@ -1,0 +1,132 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podmedic/podmedic/test/internal/node"
+	"github.com/podmedic/podmedic/test/internal/testagent"
+	"github.com/podmedic/podmedic/test/internal/workload"
+)
+
+const (
+	bystanders = 110
+	namespace  = metav1.NamespaceDefault
+)
+
+// rig is the node under measurement.
+type rig struct {
+	*testing.B
+	node    *node.Node
+	journal *workload.Journal
+	agent   *testagent.DaemonSet
+}
+
+// results are those of one way to follow the runtime.
+type results struct {
+	startRequests int
+	rest          restCost
+	finish        finishTimes
+}
+
+func BenchmarkNode(b *testing.B) {
+	r := &rig{B: b, node: node.New(b, node.Options{})}
+	var err error
+	r.journal, err = workload.NewJournal(filepath.Join(r.node.Dir(), "journal"))
+	r.must(err)
+	defer r.journal.Close()
+
+	fmt.Fprintf(os.Stderr, "Starting %d pods\n", bystanders)
+	for i := range bystanders {
+		r.create(workload.NewPod(fmt.Sprint("idle-", i), workload.Server("app", ":"), workload.Server("proxy", ":")).Restart(corev1.RestartPolicyAlways))
+	}
+	r.awaitRunning(bystanders)
+
+	events, polling := r.measure("Auto"), r.measure("Poll")
+	fmt.Printf("\nKubernetes %s, containerd %s, %d pods of two containers\n\n", r.node.Options.Kubernetes, r.node.Options.Containerd, bystanders)
+	printTable(events, polling)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(events.finish.ratio(), "finish/native")
+}
+
+func (r *rig) measure(stream string) results {
+	fmt.Fprintf(os.Stderr, "Measuring with runtime.stream: %s\n", stream)
+	ctx, before := r.Context(), len(r.requests())
+	var err error
+	r.agent, err = testagent.Deploy(ctx, r.node, testagent.Options{Config: "runtime: {stream: " + stream + "}\n"})
+	r.must(err)
+	measured := results{startRequests: len(r.requests()) - before}
+	// The pods finish first, so that the memory is that of an agent which has worked.
+	measured.finish = r.measureFinish(strings.ToLower(stream))
+	measured.rest = r.measureRest()
+	_, err = r.node.Kubectl(ctx, "delete", "--namespace", testagent.Namespace, "daemonset/podmedic", "--cascade=foreground")
+	r.must(err)
+	return measured
+}
+
+func (r *rig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r *rig) create(pod workload.Pod) {
+	_, err := r.node.Client.CoreV1().Pods(namespace).Create(r.Context(), pod.Object(r.journal), metav1.CreateOptions{})
+	r.must(err)
+}
+
+// awaitRunning waits until there are that many pods, all ready.
+func (r *rig) awaitRunning(count int) {
+	r.must(wait.PollUntilContextTimeout(r.Context(), 2*time.Second, 10*time.Minute, false, func(ctx context.Context) (bool, error) {
+		pods, err := r.node.Client.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{})
+		return err == nil && len(pods.Items) == count && !slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
+			return !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+				return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+			})
+		}), err
+	}))
+}
+
+// requests returns all that agents have sent so far.
+func (r *rig) requests() []node.Request {
+	requests, err := r.node.Requests(testagent.UserAgent)
+	r.must(err)
+	return requests
+}
+
+func printTable(events, polling results) {
+	row := func(name, target string, cell func(results) string) {
+		fmt.Printf("| %s | %s | %s | %s |\n", name, cell(events), cell(polling), target)
+	}
+	fmt.Print("| | containerd's events | Polling | Target |\n|---|---|---|---|\n")
+	row("Exit to Succeeded: median, 95th percentile", "", func(r results) string { return r.finish.declared.succeeded.String() })
+	row("The same with a native sidecar", "", func(r results) string { return r.finish.native.succeeded.String() })
+	row("Ratio of the medians", "at most 0.67", func(r results) string { return fmt.Sprintf("%.2f", r.finish.ratio()) })
+	row("Exit to the sidecar's signal: median, 95th percentile", "", func(r results) string { return r.finish.declared.signalled.String() })
+	row("The same with a native sidecar", "", func(r results) string { return r.finish.native.signalled.String() })
+	row("Difference of the medians", "at most 1.5 s", func(r results) string {
+		return fmt.Sprintf("%.2f s", (r.finish.declared.signalled.percentile(50) - r.finish.native.signalled.percentile(50)).Seconds())
+	})
+	row("API writes for a finished pod, at most", "at most 3", func(r results) string { return fmt.Sprint(r.finish.mostWrites) })
+	row("API reads for a finished pod, on average", "", func(r results) string { return fmt.Sprintf("%.1f", r.finish.reads) })
+	row("API requests at start", "", func(r results) string { return fmt.Sprint(r.startRequests) })
+	row("API requests at rest, beside the watch", "0", func(r results) string { return fmt.Sprint(r.rest.requests) })
+	row("CPU at rest: agent, kubelet", "", func(r results) string { return fmt.Sprintf("%.2f%%, %.1f%%", 100*r.rest.agentCPU, 100*r.rest.kubeletCPU) })
+	row("Share of the kubelet's", "at most 1/20", func(r results) string { return fmt.Sprintf("1/%.0f", r.rest.kubeletCPU/r.rest.agentCPU) })
+	row("Anonymous memory at rest, at most", "at most 20 MiB", func(r results) string { return mebibytes(r.rest.anonymous) })
+	row("Resident memory, at its peak", "", func(r results) string { return mebibytes(r.rest.peakResident) })
+	fmt.Println()
+}
+
+func mebibytes(bytes uint64) string { return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20)) }
