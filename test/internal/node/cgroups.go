@@ -57,7 +57,7 @@ func planCgroups(name string) ([]string, error) {
 // thread and its children see. The caller must have a private mount namespace.
 func enterCgroups(dirs []string) error {
 	for _, dir := range dirs {
-		if err := joinCgroup(dir); err != nil {
+		if err := errors.Join(joinCgroup(dir), raiseCPUWeight(dir)); err != nil {
 			return err
 		}
 	}
@@ -101,6 +101,18 @@ func joinCgroup(dir string) error {
 		}
 	}
 	return os.WriteFile(filepath.Join(dir, "cgroup.procs"), []byte("0"), 0)
+}
+
+// raiseCPUWeight gives the node the weight of four processes. By default the kubelet, containerd and
+// every pod together would get no more of a busy machine than one compiler does.
+func raiseCPUWeight(dir string) error {
+	for file, weight := range map[string]string{"cpu.shares": "4096", "cpu.weight": "400"} {
+		path := filepath.Join(dir, file)
+		if _, err := os.Stat(path); err == nil {
+			return os.WriteFile(path, []byte(weight), 0)
+		}
+	}
+	return nil
 }
 
 // delegateControllers empties the node's top cgroup, so that its controllers can reach containers.

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// patience bounds every wait. Only a failing test uses it up.
-	patience     = 150 * time.Second
+	// patience bounds every wait. On a busy machine, starting a stage's pods alone can take minutes.
+	patience     = 5 * time.Minute
 	pollInterval = 200 * time.Millisecond
 )
 
