@@ -61,7 +61,7 @@ demo: image ## Show stuck pods being freed on a throwaway node; needs root
 	go run ./test/demo
 
 clean: ## Remove what was built
-	rm -rf bin dist
+	rm -rf $(addprefix $(dir $(lastword $(MAKEFILE_LIST))),bin dist)
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
