@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/rand"
@@ -76,11 +77,15 @@ func (c *Client) prove(ctx context.Context, site site) (err error) {
 	if _, proven := c.proven.Load(site.kind()); proven {
 		return nil
 	}
-	id, err := c.create(ctx, site, site.trialConfig("podmedic-trial-"+rand.String(8)))
+	trial := site.trialConfig("podmedic-trial-" + rand.String(8))
+	id, err := c.create(ctx, site, trial)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, c.remove(ctx, id)) }()
+	defer func() {
+		err = errors.Join(err, c.remove(ctx, id))
+		_ = os.Remove(site.logOf(trial)) // failing that, it goes with the pod's other logs
+	}()
 	if err := c.start(ctx, id); err != nil {
 		return err
 	}

@@ -64,6 +64,10 @@ func (c *Client) surveySite(ctx context.Context, id reconcile.SandboxID) (site, 
 	if json.Unmarshal([]byte(reply.GetInfo()["info"]), &info) != nil || info.Config.GetMetadata() == nil {
 		return site{}, errors.New("the runtime does not reveal the sandbox's configuration")
 	}
+	// Without it the runtime ignores a container's log path; see baseConfig.
+	if !path.IsAbs(info.Config.GetLogDirectory()) {
+		return site{}, errors.New("the sandbox has no log directory")
+	}
 	s := site{id: id, handler: reply.GetStatus().GetRuntimeHandler(), config: info.Config, image: info.Image}
 	executable, err := os.Executable()
 	if err != nil {
@@ -97,6 +101,10 @@ func (c *Client) agentImage(ctx context.Context) (string, error) {
 }
 
 // baseConfig is a container with no capability, volume, environment or root user.
+//
+// It must have a log path. When the kubelet removes a container, it deletes every file that begins with
+// that path; with none, it deletes the entries of its working directory, which is the node's root.
+// The name must not end in .log, or log shippers would read a linked log all over again.
 func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
 	pod, namespaces := s.config.GetMetadata(), s.namespaces()
 	return &runtimeapi.ContainerConfig{
@@ -104,6 +112,7 @@ func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
 		Image:      &runtimeapi.ImageSpec{Image: s.image},
 		Command:    s.command,
 		WorkingDir: "/",
+		LogPath:    name + ".stand-in",
 		Mounts:     s.mounts,
 		Labels: map[string]string{
 			labelPodUID: pod.GetUid(), labelPodName: pod.GetName(), labelPodNamespace: pod.GetNamespace(), labelContainerName: name,
@@ -133,8 +142,6 @@ func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
 func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
 	config := s.baseConfig(name)
 	config.Annotations = map[string]string{annotationStandIn: standInReal, annotationRestartCount: "0"}
-	// A log's name must not end in .log, or log shippers would read all of it again.
-	config.LogPath = name + ".stand-in"
 	if sidecar == nil {
 		return config
 	}
@@ -154,6 +161,10 @@ func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *r
 // that exits. Where the logs are out of the agent's reach, the pod is finished without.
 func (s site) keepLog(sidecar *runtimeapi.ContainerStatus, standIn *runtimeapi.ContainerConfig) {
 	if sidecar != nil {
-		_ = os.Link(sidecar.GetLogPath(), path.Join(s.config.GetLogDirectory(), standIn.GetLogPath()))
+		_ = os.Link(sidecar.GetLogPath(), s.logOf(standIn))
 	}
+}
+
+func (s site) logOf(config *runtimeapi.ContainerConfig) string {
+	return path.Join(s.config.GetLogDirectory(), config.GetLogPath())
 }

@@ -26,6 +26,8 @@ type machinePlan struct {
 	Disks map[string]string
 	// EtcDisk takes what the node changes in /etc, such as the folders of hostPath volumes.
 	EtcDisk string
+	// WorkDir is where services run; see workdir.go.
+	WorkDir string
 }
 
 // launch is a service's command line.
@@ -87,6 +89,9 @@ func prepareMachine(plan machinePlan) error {
 		if err := mount(source, target, "", unix.MS_BIND, ""); err != nil {
 			return err
 		}
+	}
+	if err := os.Chdir(plan.WorkDir); err != nil {
+		return err
 	}
 	if err := shadowSysctls(); err != nil {
 		return err

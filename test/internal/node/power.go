@@ -44,6 +44,9 @@ func (n *Node) NodePath(path string) (string, error) {
 
 // powerOn boots the node as far as containerd.
 func (n *Node) powerOn(ctx context.Context) error {
+	if err := n.prepareWorkDir(); err != nil {
+		return err
+	}
 	var machine *helper
 	err := n.InNetwork(func() (err error) {
 		machine, err = startHelper(roleMachine, syscall.CLONE_NEWPID|syscall.CLONE_NEWNS, []string{"PATH=" + n.programs.searchPath()})
@@ -55,7 +58,7 @@ func (n *Node) powerOn(ctx context.Context) error {
 	n.mu.Lock()
 	n.machine = machine
 	n.mu.Unlock()
-	err = send(machine, machinePlan{Cgroups: n.cgroups, EtcDisk: n.path("disk", "etc"), Disks: map[string]string{
+	err = send(machine, machinePlan{Cgroups: n.cgroups, WorkDir: n.workDir(), EtcDisk: n.path("disk", "etc"), Disks: map[string]string{
 		"/run/containerd":     n.path("run"),
 		"/var/lib/kubelet":    n.path("disk", "kubelet"),
 		"/var/log/pods":       n.PodLogDir(),

@@ -35,6 +35,9 @@ func New(tb testing.TB, options Options) *Node {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() {
+		if err := n.checkWorkDir(); err != nil {
+			tb.Error(err)
+		}
 		if tb.Failed() {
 			n.keepLogs(tb)
 		}
