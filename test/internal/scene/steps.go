@@ -56,6 +56,16 @@ func Start(service node.Service) Step {
 	return Step{"start " + string(service), func(ctx context.Context, s *Stage) error { return s.Node.Start(ctx, service) }}
 }
 
+// Freeze suspends a service.
+func Freeze(service node.Service) Step {
+	return Step{"freeze " + string(service), func(_ context.Context, s *Stage) error { return s.Node.Freeze(service) }}
+}
+
+// Thaw undoes Freeze.
+func Thaw(service node.Service) Step {
+	return Step{"thaw " + string(service), func(_ context.Context, s *Stage) error { return s.Node.Thaw(service) }}
+}
+
 // Named returns the step under another name, for a stage that takes it twice.
 func (s Step) Named(name string) Step {
 	s.Name = name

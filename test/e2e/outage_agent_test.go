@@ -1,0 +1,177 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"syscall"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/test/internal/criproxy"
+	"github.com/podmedic/podmedic/test/internal/node"
+	"github.com/podmedic/podmedic/test/internal/scene"
+	"github.com/podmedic/podmedic/test/internal/testagent"
+	"github.com/podmedic/podmedic/test/internal/workload"
+)
+
+var (
+	killAgent        = signalAgent("kill the agent", syscall.SIGKILL)
+	freezeAgent      = signalAgent("freeze the agent", syscall.SIGSTOP)
+	thawAgent        = signalAgent("thaw the agent", syscall.SIGCONT)
+	freezeContainerd = scene.Freeze(node.Containerd)
+	thawContainerd   = scene.Thaw(node.Containerd)
+)
+
+func signalAgent(name string, signal syscall.Signal) scene.Step {
+	return scene.Step{Name: name, Do: func(_ context.Context, s *scene.Stage) error {
+		return s.Agent.(*testagent.Process).Signal(signal)
+	}}
+}
+
+// TestAgentAndRuntimeOutages takes away the agent and containerd.
+func TestAgentAndRuntimeOutages(t *testing.T) {
+	t.Parallel()
+	steps := []scene.Step{
+		eagerAgentUp, killAgent, eagerAgentBack, freezeAgent, thawAgent,
+		freezeContainerd, thawContainerd, stopContainerd, startContainerd, recovered,
+	}
+	scene.NewStage(t, node.Options{}).Run(t, steps, []scene.Scenario{
+		{Name: "bystander", Play: bystander},
+		{Name: "empty-runtime", Play: emptyRuntime},
+		// The first container that an agent creates and starts is its trial.
+		{Name: "killed-after-trial-created", Play: killedAfter("CreateContainer", 1)},
+		{Name: "killed-after-one-created", Play: killedAfter("CreateContainer", 2)},
+		{Name: "killed-after-one-started", Play: killedAfter("StartContainer", 2)},
+		{Name: "two-agents", Play: twoAgents},
+		{Name: "agent-killed", Play: workEndsDuring(killAgent, eagerAgentBack, "")},
+		{Name: "agent-frozen", Play: workEndsDuring(freezeAgent, thawAgent, "")},
+		{Name: "agent-frozen-pods-start", Play: podsStartBesideFrozenAgent},
+		{Name: "containerd-frozen", Play: workEndsDuring(freezeContainerd, thawContainerd, "runtime")},
+		{Name: "containerd-down", Play: containerdDown},
+	}...)
+}
+
+// To an empty runtime, a running pod looks stalled and a draining one looks stopped.
+func emptyRuntime(s *scene.Scene) {
+	running := startEvictable(s)
+	draining := s.CreatePod(workload.NewPod("draining", workload.Server("work", workload.Forever)).Grace(hour))
+	draining.Await(scene.Ready)
+	draining.AwaitNotes("work", start)
+	draining.Delete()
+
+	socket, err := s.Node.StartEmptyRuntime(s.Context())
+	s.Must(err)
+	misled, err := testagent.Run(s.Context(), s.Node, testagent.ProcessOptions{Config: everyRuleActs, RuntimeEndpoint: "unix://" + socket})
+	s.Must(err)
+	awaitDown(s, misled, "runtime_match")
+
+	s.Await(recovered)
+	awaitDown(s, misled, "runtime_match")
+	expectUntouched(s, running)
+	draining.Expect(scene.Terminating)
+	if counted := findingOrRemedy.FindAllString(fetch(s, misled, "/metrics"), -1); counted != nil {
+		s.Errorf("the agent of the empty runtime counted %v", counted)
+	}
+}
+
+var findingOrRemedy = regexp.MustCompile(`podmedic_(findings|remedies_total)\{.*\} [1-9].*`)
+
+// killedAfter kills an agent once the runtime has carried out its nth call of a method, and leaves
+// the pod with its two sidecars to the stage's agent.
+func killedAfter(method string, nth int) func(*scene.Scene) {
+	return func(s *scene.Scene) {
+		logger := workload.Server("logger", workload.Drain(0, 1)).PreStop("")
+		job, endWork := startJob(s, withProxy(gatedWork, proxy, logger).Sidecars("proxy,logger"))
+		pod := job.Pod()
+		pod.Await(scene.Ready)
+		pod.AwaitNotes("logger", start)
+
+		runtime := criproxy.New(s.T, s.Node.Dir(), s.Node.CRISocket())
+		reached := runtime.HoldReply(method, nth)
+		doomed, err := testagent.Run(s.Context(), s.Node, testagent.ProcessOptions{
+			Config: fmt.Sprintf("scope: {namespaces: [%s]}", s.Namespace), RuntimeEndpoint: runtime.Endpoint,
+		})
+		s.Must(err)
+		s.Must(testagent.AwaitReady(s.Context(), doomed))
+		endWork()
+		s.Eventually("the agent to call "+method, reached)
+		s.Must(doomed.Signal(syscall.SIGKILL))
+		awaitExit(s, doomed)
+		// The kubelet gets to see the half-done work.
+		pod.Await(scene.Exited("work", 0))
+		if nth > 1 {
+			pod.Await(scene.Phase(corev1.PodPending))
+		}
+		pod.ExpectNever(scene.Ended)
+
+		s.Await(scene.AgentUp)
+		awaitFinished(s, job)
+		s.Await(recovered)
+		for _, sidecar := range []string{"proxy", "logger"} {
+			pod.ExpectNotes(sidecar, stoppedOnce...)
+			pod.ExpectNever(scene.Restarted(sidecar, 1))
+		}
+	}
+}
+
+// Both agents see the work end in the same instant.
+func twoAgents(s *scene.Scene) {
+	endWork := s.Gate("work")
+	clean := workload.Server("proxy", workload.Drain(2, 0)).PreStop("")
+	var pods []scene.Pod
+	for _, pod := range []workload.Pod{
+		workload.NewPod("never", gatedWork, proxy),
+		workload.NewPod("on-failure", gatedWork, proxy).Restart(corev1.RestartPolicyOnFailure),
+		workload.NewPod("counted", gatedWork, clean).Annotate("sidecar-exit", "Count"),
+	} {
+		pods = append(pods, s.CreatePod(pod.Sidecars("proxy")))
+	}
+	for _, pod := range pods {
+		pod.Await(scene.Ready)
+		pod.AwaitNotes("proxy", start)
+	}
+
+	s.Await(scene.AgentUp)
+	withProcess(s, everyRuleActs, func(*testagent.Process) {
+		endWork()
+		for _, pod := range pods {
+			pod.AwaitOutcome(corev1.PodSucceeded)
+		}
+	})
+	s.Await(recovered)
+	for _, pod := range pods {
+		pod.ExpectNotes("proxy", stoppedOnce...)
+		pod.ExpectOneEvent(sidecarsOutliveWork)
+	}
+}
+
+// A frozen subscriber to CRI's own events stalls containerd 2 after about 14 pods.
+func podsStartBesideFrozenAgent(s *scene.Scene) {
+	const count = 16
+	s.Await(eagerAgentBack)
+	s.Eventually("the agent to subscribe", func() bool { return subscribed.MatchString(fetch(s, s.Agent, "/metrics")) })
+
+	s.Await(freezeAgent)
+	var pods []scene.Pod
+	for i := range count {
+		pods = append(pods, s.CreatePod(workload.NewPod(fmt.Sprint("pod-", i), work, workload.Task("more", "exit 0"))))
+	}
+	for _, pod := range pods {
+		pod.AwaitOutcome(corev1.PodSucceeded)
+	}
+	s.Await(recovered)
+	s.ExpectNoAgentWrites()
+}
+
+var subscribed = regexp.MustCompile(`podmedic_runtime_stream\{mode="(Containerd|CRI)"\} 1`)
+
+// This is the bystander's outage. For work that ends meanwhile, see containerdRestart.
+func containerdDown(s *scene.Scene) {
+	s.Await(stopContainerd)
+	awaitDown(s, s.Agent, "runtime")
+	s.Await(startContainerd)
+	s.Must(testagent.AwaitReady(s.Context(), s.Agent))
+	awaitFinished(s, s.CreateJob(withProxy(workload.Task("work", "sleep 1"), proxy)))
+}
