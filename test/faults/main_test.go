@@ -1,0 +1,119 @@
+// Package faults runs the real agent against a runtime and an API server that misbehave on demand.
+package faults
+
+import (
+	"context"
+	"os"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+	"github.com/podmedic/podmedic/test/internal/fakecri"
+	"github.com/podmedic/podmedic/test/internal/fakenode"
+)
+
+func TestMain(m *testing.M) { os.Exit(fakenode.Main(m)) }
+
+const (
+	work    = fakenode.Work
+	sidecar = "proxy"
+
+	// atOnce has the rules that these tests provoke act or report without delay.
+	atOnce = `rules:
+  GraceExpired: {mode: Act, after: 0s}
+  DeletionBlocked: {mode: Act, after: 0s}
+  StartStalled: {mode: Act, after: 0s}
+  RuntimeStalled: {after: 0s}
+`
+)
+
+// heldPod needs a stand-in for each sidecar.
+func heldPod(n *fakenode.Node, name string, sidecars ...string) *fakenode.Pod {
+	pod := n.Run(fakenode.NewPod(name, append([]string{sidecar}, sidecars...)...))
+	pod.Exit(work, 0)
+	return pod
+}
+
+// countedPod needs its sidecar's hook run, and the sidecar stopped.
+func countedPod(n *fakenode.Node, name string, graceSeconds int64) *fakenode.Pod {
+	spec := fakenode.NewPod(name, sidecar)
+	spec.Annotations[reconcile.AnnotationSidecarExit] = string(reconcile.SidecarExitCount)
+	spec.Spec.TerminationGracePeriodSeconds = &graceSeconds
+	spec.Spec.Containers[1].Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"drain"}}}}
+	pod := n.Run(spec)
+	pod.Exit(work, 0)
+	return pod
+}
+
+// overduePod needs a stop.
+func overduePod(n *fakenode.Node, name string) *fakenode.Pod {
+	spec := fakenode.NewPod(name)
+	// The volume keeps DeletionBlocked from deleting the pod once it is stopped.
+	spec.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"}}}}
+	pod := n.Run(spec)
+	n.API.Delete(pod.Key, 1)
+	return pod
+}
+
+// stalledPod needs an eviction. All such pods have one owner.
+func stalledPod(n *fakenode.Node, name string) *fakenode.Pod {
+	spec := fakenode.NewPod(name)
+	spec.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: "owner", UID: "owner", Controller: new(true)}}
+	spec.Spec.RestartPolicy = corev1.RestartPolicyAlways
+	spec.Spec.Containers = append(spec.Spec.Containers, corev1.Container{Name: "late"})
+	spec.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "late", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}}}
+	return n.Run(spec)
+}
+
+// blockedPod needs a forced deletion.
+func blockedPod(n *fakenode.Node, name string) *fakenode.Pod {
+	pod := n.Run(fakenode.NewPod(name))
+	n.API.Delete(pod.Key, 3600)
+	pod.Exit(work, 0)
+	return pod
+}
+
+// intercept passes one method's calls through the hook.
+func intercept(n *fakenode.Node, method fakecri.Method, hook fakecri.Hook) {
+	n.Runtime.Intercept(func(ctx context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Method != method {
+			return serve()
+		}
+		return hook(ctx, call, serve)
+	})
+}
+
+// holdUntil keeps one method's calls waiting until release is called.
+func holdUntil(n *fakenode.Node, method fakecri.Method) (release func()) {
+	released := make(chan struct{})
+	intercept(n, method, func(ctx context.Context, _ fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		select {
+		case <-released:
+			return serve()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	})
+	return func() { close(released) }
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// expectUntouched fails if the agent has changed anything of the pod in the runtime, or told of a remedy.
+func expectUntouched(t *testing.T, n *fakenode.Node, pod *fakenode.Pod) {
+	t.Helper()
+	for _, call := range n.Runtime.Calls() {
+		if call.Pod == pod.UID && call.Method.Mutates() {
+			t.Errorf("pod %s got %s", pod.Key.Name, call.Method)
+		}
+	}
+	expect(t, "remedies of "+pod.Key.Name, pod.Events(corev1.EventTypeNormal), 0)
+}

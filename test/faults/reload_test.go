@@ -1,0 +1,75 @@
+package faults
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/reconcile"
+	"github.com/podmedic/podmedic/test/internal/fakeapi"
+	"github.com/podmedic/podmedic/test/internal/fakecri"
+	"github.com/podmedic/podmedic/test/internal/fakenode"
+)
+
+func TestReload(t *testing.T) {
+	t.Parallel()
+	const dryRun, loaded, restart = "podmedic_dry_run", "podmedic_config_last_reload_successful", "podmedic_config_restart_required"
+	n := fakenode.New(t)
+	agent := n.StartAgent("dryRun: false")
+	agent.AwaitStream(cri.StreamContainerd)
+
+	agent.Configure("dryRun: true")
+	agent.AwaitMetric(dryRun, 1)
+	pod := heldPod(n, "pod")
+	agent.AwaitLog("Dry run: would remedy")
+
+	agent.Configure("dryRun: false\nrulez: {}")
+	agent.AwaitMetric(loaded, 0)
+	agent.AwaitLog("rulez")
+	pod.AwaitDecision()
+	expectUntouched(t, n, pod)
+
+	agent.Configure("dryRun: false")
+	pod.AwaitStandIn(sidecar)
+	agent.AwaitMetric(loaded, 1)
+	expect(t, dryRun, agent.Metric(dryRun), 0)
+	expect(t, restart, agent.Metric(restart), 0)
+
+	agent.Configure("runtime: {stream: CRI}\ndryRun: false")
+	agent.AwaitMetric(restart, 1)
+	agent.AwaitLog(`"keys":["runtime.stream"]`)
+
+	// A file that has not changed is reported only on request.
+	reloads := func() int { return strings.Count(agent.Log(), "Reloaded the configuration") }
+	before := reloads()
+	agent.Signal(syscall.SIGHUP)
+	n.Await("a reload on SIGHUP", func() bool { return reloads() > before })
+	expect(t, "subscriptions to CRI's events", n.Calls(fakecri.GetContainerEvents), 0)
+}
+
+func TestDryRunCountsEachRemedyOnce(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	cases := []struct {
+		pod    *fakenode.Pod
+		rule   reconcile.Rule
+		action reconcile.Action
+	}{
+		{heldPod(n, "held"), reconcile.SidecarsOutliveWork, reconcile.ActionStandIn},
+		{countedPod(n, "counted", 3600), reconcile.SidecarsOutliveWork, reconcile.ActionStop},
+		{overduePod(n, "overdue"), reconcile.GraceExpired, reconcile.ActionStop},
+		{stalledPod(n, "stalled"), reconcile.StartStalled, reconcile.ActionEvict},
+		{blockedPod(n, "blocked"), reconcile.DeletionBlocked, reconcile.ActionDelete},
+	}
+	agent := n.StartAgent(atOnce + "dryRun: true")
+	for _, tc := range cases {
+		tc.pod.AwaitStuck(tc.rule, "Without dryRun")
+		tc.pod.AwaitDecision()
+		series := `podmedic_remedies_total{action="` + string(tc.action) + `",result="dry_run",rule="` + string(tc.rule) + `"}`
+		expect(t, series, agent.Metric(series), 1)
+		expectUntouched(t, n, tc.pod)
+		expect(t, "claim", n.API.Pod(tc.pod.Key).Annotations[reconcile.AnnotationPreStopClaimed], "")
+	}
+	expect(t, "evictions and deletions", requests(n, fakeapi.EvictPod)+requests(n, fakeapi.DeletePod), 0)
+}

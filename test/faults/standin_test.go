@@ -1,0 +1,106 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	corev1 "k8s.io/api/core/v1"
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+	"github.com/podmedic/podmedic/test/internal/fakecri"
+	"github.com/podmedic/podmedic/test/internal/fakenode"
+)
+
+func TestStandInFails(t *testing.T) {
+	t.Parallel()
+	const trial = "podmedic-trial"
+	for name, tc := range map[string]struct {
+		method    fakecri.Method
+		container string
+		// exitCode is what the container is left with, and refused says that the call fails.
+		exitCode int32
+		refused  bool
+		says     string
+	}{
+		"trial is not created":  {fakecri.CreateContainer, trial, 0, true, "injected"},
+		"trial does not start":  {fakecri.StartContainer, trial, 128, true, "injected"},
+		"trial exits 1":         {fakecri.StartContainer, trial, 1, false, "exited with code 1"},
+		"second is not created": {fakecri.CreateContainer, "logger", 0, true, "injected"},
+		"first does not start":  {fakecri.StartContainer, sidecar, 128, true, "injected"},
+		"second does not start": {fakecri.StartContainer, "logger", 128, true, "injected"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			n := fakenode.New(t)
+			pod := heldPod(n, "pod", "logger")
+			intercept(n, tc.method, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+				if !strings.HasPrefix(call.Container, tc.container) {
+					return serve()
+				}
+				if tc.exitCode != 0 {
+					n.Runtime.Exit(call.Request.(*runtimeapi.StartContainerRequest).GetContainerId(), tc.exitCode)
+				}
+				if tc.refused {
+					return nil, errors.New("injected")
+				}
+				return &runtimeapi.StartContainerResponse{}, nil
+			})
+			agent := n.StartAgent("")
+			pod.AwaitStuck(reconcile.SidecarsOutliveWork, tc.says, "sidecar-exit: Count")
+			// An attempt in flight is seen through before the agent exits.
+			agent.Signal(syscall.SIGTERM)
+			expect(t, "exit code", agent.Wait(), 0)
+
+			for _, c := range n.Runtime.Containers(pod.UID) {
+				name := c.GetMetadata().GetName()
+				if c.GetExitCode() != 0 || c.GetState() == runtimeapi.ContainerState_CONTAINER_CREATED || strings.HasPrefix(name, trial) {
+					t.Errorf("%s is left in state %s with exit code %d", name, c.GetState(), c.GetExitCode())
+				}
+			}
+			expect(t, "stops", pod.Calls(fakecri.StopContainer), 0)
+			expect(t, "remedies", pod.Events(corev1.EventTypeNormal), 0)
+			expect(t, "warnings", pod.Events(corev1.EventTypeWarning), 1)
+		})
+	}
+}
+
+func TestStandInHasNoPrivilege(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	spec := fakenode.NewPod("pod", sidecar)
+	spec.Spec.Containers[1].Env = []corev1.EnvVar{{Name: "TOKEN", Value: "secret"}}
+	spec.Spec.Containers[1].VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data"}}
+	spec.Spec.Containers[1].SecurityContext = &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}
+	pod := n.Run(spec)
+	pod.Exit(work, 0)
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+
+	expect(t, "containers created, with the trial", pod.Calls(fakecri.CreateContainer), 2)
+	for _, call := range n.Runtime.Calls() {
+		request, ok := call.Request.(*runtimeapi.CreateContainerRequest)
+		if !ok {
+			continue
+		}
+		config := request.GetConfig()
+		security, mounts := config.GetLinux().GetSecurityContext(), config.GetMounts()
+		for what, holds := range map[string]bool{
+			"has no environment":    len(config.GetEnvs()) == 0,
+			"has no device":         len(config.GetDevices())+len(config.GetCDIDevices()) == 0,
+			"mounts only podmedic":  len(mounts) == 1 && mounts[0].GetReadonly() && mounts[0].GetContainerPath() == config.GetCommand()[0],
+			"is not root":           security.GetRunAsUser().GetValue() != 0 && security.GetRunAsGroup().GetValue() != 0,
+			"is not privileged":     !security.GetPrivileged() && security.GetNoNewPrivs(),
+			"has no capability":     slices.Contains(security.GetCapabilities().GetDropCapabilities(), "ALL") && len(security.GetCapabilities().GetAddCapabilities()) == 0,
+			"has a read-only root":  security.GetReadonlyRootfs(),
+			"sees no other process": security.GetNamespaceOptions().GetPid() == runtimeapi.NamespaceMode_CONTAINER,
+		} {
+			expect(t, call.Container+" "+what, holds, true)
+		}
+	}
+}
