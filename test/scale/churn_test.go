@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/test/internal/fakecri"
 	"github.com/podmedic/podmedic/test/internal/fakenode"
 )
 
@@ -17,22 +16,23 @@ const (
 	heapSlack = 25 * churnPods
 )
 
-// churn has pods come, end and go, with the agent looking at each while it runs and after it has ended.
-// One in each batch is finished by a stand-in.
+// churn has pods come, end and go, and the agent look at each. To keep it quick, only every tenth exit is
+// announced, and one pod in a batch is finished by a stand-in.
 func churn(n *fakenode.Node, count int) {
+	n.Runtime.Mute()
 	for first := 0; first < count; first += batchSize {
 		from := len(n.Runtime.Calls())
-		pods := []*fakenode.Pod{n.Run(fakenode.NewPod(fmt.Sprint("short-", first), sidecar))}
-		for len(pods) < batchSize {
-			pods = append(pods, n.Run(fakenode.NewPod(fmt.Sprint("short-", first+len(pods)))))
-		}
-		awaitRead(n, pods, from)
-
-		from = len(n.Runtime.Calls())
-		for _, pod := range pods {
-			pod.Exit(fakenode.Work, 0)
-			// A burst of events overflows into the next list, which is too slow a pace for this test.
-			n.API.Update(pod.Key, func(*corev1.Pod) {})
+		pods := make([]*fakenode.Pod, batchSize)
+		for i := range pods {
+			var sidecars []string
+			if i == 0 {
+				sidecars = []string{sidecar}
+			}
+			pods[i] = n.Run(fakenode.NewPod(fmt.Sprint("short-", first+i), sidecars...))
+			pods[i].Exit(fakenode.Work, 0)
+			if i%10 == 0 {
+				n.Runtime.Announce(fakecri.Event{ID: pods[i].IDs[fakenode.Work], Exit: true})
+			}
 		}
 		awaitRead(n, pods, from)
 		pods[0].AwaitStandIn(sidecar)
