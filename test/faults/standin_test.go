@@ -91,6 +91,8 @@ func TestStandInHasNoPrivilege(t *testing.T) {
 		config := request.GetConfig()
 		security, mounts := config.GetLinux().GetSecurityContext(), config.GetMounts()
 		for what, holds := range map[string]bool{
+			// The kubelet removes whatever matches a collected container's log path followed by *.
+			"has a log path":        config.GetLogPath() != "",
 			"has no environment":    len(config.GetEnvs()) == 0,
 			"has no device":         len(config.GetDevices())+len(config.GetCDIDevices()) == 0,
 			"mounts only podmedic":  len(mounts) == 1 && mounts[0].GetReadonly() && mounts[0].GetContainerPath() == config.GetCommand()[0],
