@@ -21,7 +21,7 @@ func (p *podView) compose(facts string, more ...string) string {
 	return text.Clip(strings.Join(filter(sentences, func(s string) bool { return s != "" }), " "), maxMessage)
 }
 
-func quote(foreign string) string { return strings.TrimSuffix(text.Clip(foreign, maxQuote), ".") }
+func quote(foreign string) string { return strings.TrimSuffix(text.Abridge(foreign, maxQuote), ".") }
 
 func listNames(names []string) string { return text.Clip(strings.Join(names, ", "), maxNames) }
 

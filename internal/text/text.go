@@ -13,12 +13,14 @@ func Printable(s string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		case steersTerminal(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, s)
 }
+
+func steersTerminal(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 const ellipsis = "..."
 
@@ -29,4 +31,14 @@ func Clip(s string, limit int) string {
 		return s
 	}
 	return strings.ToValidUTF8(s[:limit-len(ellipsis)], "") + ellipsis
+}
+
+// Abridge is Clip for an error message. It cuts out the middle, since the cause comes last.
+func Abridge(s string, limit int) string {
+	s = Printable(s)
+	if len(s) <= limit {
+		return s
+	}
+	head := Clip(s, limit/3)
+	return head + strings.ToValidUTF8(s[len(s)-(limit-len(head)):], "")
 }

@@ -1,6 +1,9 @@
 package text
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestClip(t *testing.T) {
 	for _, test := range []struct{ name, in, want string }{
@@ -13,6 +16,18 @@ func TestClip(t *testing.T) {
 	} {
 		if got := Clip(test.in, 16); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestAbridge(t *testing.T) {
+	for in, want := range map[string]string{
+		"short\n": "short ",
+		"kill pod: stop sandbox: plugin: no route": "kill ...plugin: no route",
+		strings.Repeat("語", 20):                    "語...語語語語語語",
+	} {
+		if got := Abridge(in, 24); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

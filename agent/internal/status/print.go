@@ -2,7 +2,6 @@ package status
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 	"sigs.k8s.io/yaml"
+
+	"github.com/podmedic/podmedic/internal/text"
 )
 
 // Format is a way to print a Report. It is also a flag's value.
@@ -44,10 +45,7 @@ func (*Format) Type() string { return "format" }
 func Print(w io.Writer, report Report, query Query, format Format) error {
 	switch format {
 	case FormatJSON:
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(report)
+		return text.WriteJSON(w, report)
 	case FormatYAML:
 		data, err := yaml.Marshal(report)
 		if err != nil {

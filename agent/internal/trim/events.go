@@ -31,7 +31,7 @@ func Events(events []corev1.Event) *reconcile.KubeletEvents {
 		_, name, _ := strings.Cut(strings.TrimSuffix(e.InvolvedObject.FieldPath, "}"), "{")
 		item := reconcile.KubeletEvent{Reason: e.Reason, Container: name, Warning: e.Type == corev1.EventTypeWarning, LastSeen: e.LastTimestamp.UTC()}
 		if slices.Contains(quotable, e.Reason) {
-			item.Message = text.Clip(e.Message, 1024)
+			item.Message = text.Abridge(e.Message, 1024)
 		}
 		items = append(items, item)
 	}
