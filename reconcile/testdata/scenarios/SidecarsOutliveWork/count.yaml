@@ -41,15 +41,14 @@
     wake at 1m30s
   at 2m0s:
     STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic's 2 stops had no effect. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
-    suspect RuntimeStalled, due at 3m0s
+    STUCK RuntimeStalled: Container proxy (proxy-0) still runs after 2 stops. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
     event SidecarsOutliveWork
+    event RuntimeStalled
     write Stuck=True (SidecarsOutliveWork)
     read Events
     wake at 3m0s
   at 3m0s:
     STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic's 2 stops had no effect. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
     STUCK RuntimeStalled: Container proxy (proxy-0) still runs after 2 stops. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
-    event RuntimeStalled
-    write Stuck=True (SidecarsOutliveWork)
     read Events
     wake at 4m30s

@@ -1,0 +1,50 @@
+# A stop that has outlasted a hook and a grace period is evidence before it times out. One that works is none.
+- at: 0s
+  pod:
+    metadata:
+      deletionTimestamp: "2026-01-01T00:00:10Z"
+      deletionGracePeriodSeconds: 10
+    spec:
+      terminationGracePeriodSeconds: 10
+      containers: [{name: work}]
+    status:
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {running: {}}}
+  containers: [{id: work-0, state: Running}]
+  policy: {rules: {RuntimeStalled: {after: 5s}}}
+- at: 20s
+- at: 21s
+  history: {stops: {work-0: {inFlight: true}}}
+- at: 40s
+- at: 46s
+- at: 50s
+  containers: [{id: work-0, state: Exited}]
+
+--- # decisions
+|
+  at 0s:
+    wake at 5s
+  at 20s:
+    suspect GraceExpired, due at 20s
+    REMEDY GraceExpired: stop [work work-0, grace 10s]
+    read Lease
+    wake at 27s
+  at 21s:
+    suspect GraceExpired, due at 20s
+    read Lease
+    wake at 28s
+  at 40s:
+    suspect GraceExpired, due at 20s
+    read Lease
+    wake at 46s
+  at 46s:
+    suspect GraceExpired, due at 20s
+    STUCK RuntimeStalled: Container work (work-0) still runs, although podmedic has asked the runtime to stop it and its grace period is over. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    event RuntimeStalled
+    write Stuck=True (RuntimeStalled)
+    read Lease
+    wake at 53s
+  at 50s:
+    suspect DeletionBlocked, due at 1m20s
+    write Stuck=False (NoRuleHolds)
+    wake at 55s
