@@ -46,7 +46,9 @@ func (l *disruptionLimit) take(evictedOwner types.UID) (giveBack func(), err err
 		}
 	}
 	if n := len(l.recent) - disruptionsPerMinute; n >= 0 && time.Since(l.recent[n].at) < time.Minute {
-		return nil, limitError{fmt.Sprintf("this node's limit of %d disruptions a minute is reached", disruptionsPerMinute), l.recent[n].at.Add(time.Minute)}
+		// The newest turn may yet be given back, and the younger it is, the likelier that is.
+		pause := min(time.Minute-time.Since(l.recent[n].at), max(time.Since(l.recent[len(l.recent)-1].at), time.Second))
+		return nil, limitError{fmt.Sprintf("this node's limit of %d disruptions a minute is reached", disruptionsPerMinute), time.Now().Add(pause)}
 	}
 	turn := &disruption{time.Now(), evictedOwner}
 	l.recent = append(l.recent, turn)
