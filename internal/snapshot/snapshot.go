@@ -5,12 +5,12 @@
 package snapshot
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -61,9 +61,7 @@ func (s *Snapshot) Input(pod Pod) reconcile.Input {
 
 // Write writes the snapshot as JSON.
 func (s *Snapshot) Write(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return text.WriteJSON(w, struct {
 		header
 		*Snapshot
 	}{header{kind, version}, s})
@@ -87,10 +85,11 @@ func Read(r io.Reader) (*Snapshot, error) {
 
 func decode(data []byte) (*Snapshot, error) {
 	var h header
-	switch err := json.Unmarshal(data, &h); {
-	case len(data) == 0:
+	// Only a Decoder tells a cut from other faults of syntax.
+	switch err := json.NewDecoder(bytes.NewReader(data)).Decode(&h); {
+	case errors.Is(err, io.EOF):
 		return nil, errors.New("empty, not a snapshot")
-	case err != nil && strings.Contains(err.Error(), "unexpected end"):
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, fmt.Errorf("cut short after %d bytes: take or copy the snapshot again", len(data))
 	case err != nil:
 		return nil, fmt.Errorf("not a podmedic snapshot: %s", text.Clip(err.Error(), 200))
