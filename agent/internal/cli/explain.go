@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/podmedic/podmedic/agent/internal/collect"
 	"github.com/podmedic/podmedic/agent/internal/explain"
 	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/internal/text"
 )
 
 type explainOptions struct {
@@ -64,9 +64,7 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	report, out := explain.New(taken), cmd.OutOrStdout()
 	switch {
 	case o.output == "json":
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return text.WriteJSON(out, report)
 	case ref.Name == "":
 		return report.PrintNode(out, wantsColour(out))
 	}

@@ -67,7 +67,7 @@ func (s *source) takeHere(ctx context.Context, ref collect.PodRef) (*snapshot.Sn
 	options := s.node.runtimeOptions(settings.Runtime)
 	api, runtime, err := connect(&s.node, &s.kube, options, nil)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\nThis reads the node that it runs on. From elsewhere, use the plugin: kubectl podmedic", err)
 	}
 	defer runtime.Close()
 	return collect.Node{API: api, Runtime: runtime, Policy: settings.Policy, AgentPod: options.AgentPod}.Snapshot(ctx, ref)
@@ -78,7 +78,7 @@ func (s *source) takeFromAgent(ctx context.Context, ref collect.PodRef) (*snapsh
 		return nil, errors.New("name a pod, or a node with --node-name")
 	}
 	if len(s.node.configs) > 0 {
-		return nil, errors.New("--config works only on the node, with --node-name: from afar, the agent's own configuration counts")
+		return nil, errors.New("--config works only on the node: from afar, the agent's own configuration counts")
 	}
 	connection, err := s.kube.restConfig()
 	if err != nil {

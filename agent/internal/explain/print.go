@@ -60,17 +60,13 @@ func (r Report) PrintNode(w io.Writer, colour bool) error {
 				running++
 			}
 		}
-		var rules []string
-		for _, f := range pod.Findings {
-			rules = append(rules, string(f.Rule))
-		}
 		rows = append(rows, []string{
-			pod.Namespace, pod.Name, pod.state(), fmt.Sprint(running, "/", len(pod.Containers)), pod.sandboxCount(), cmp.Or(strings.Join(rules, ","), "-"),
+			pod.Namespace, pod.Name, pod.state(), fmt.Sprint(running, "/", len(pod.Containers)), pod.sandboxCount(), cmp.Or(strings.Join(pod.rules(), ","), "-"),
 		})
 	}
 	p.table(rows)
 	for _, pod := range r.Pods {
-		if len(pod.Findings)+len(pod.Notes) > 0 {
+		if len(pod.Findings)+len(pod.Pending)+len(pod.Notes) > 0 {
 			p.WriteString("\n")
 			p.heading(bold, pod.Namespace+"/"+pod.Name)
 			p.findings(pod)
@@ -111,18 +107,18 @@ func (p *printer) pod(pod Pod, node string) {
 	p.table(conditions)
 
 	p.WriteString("\n")
-	if len(pod.Findings) == 0 {
+	if len(pod.rules()) == 0 {
 		p.WriteString("No findings.\n")
 	}
 	p.findings(pod)
-	for _, f := range pod.Pending {
-		p.finding(yellow, fmt.Sprintf("%s, if this holds for another %s", f.Rule, duration.HumanDuration(f.DueAt.Sub(p.now))), f)
-	}
 }
 
 func (p *printer) findings(pod Pod) {
 	for _, f := range pod.Findings {
 		p.finding(red, string(f.Rule), f)
+	}
+	for _, f := range pod.Pending {
+		p.finding(yellow, fmt.Sprintf("%s, if this holds for another %s", f.Rule, duration.HumanDuration(f.DueAt.Sub(p.now))), f)
 	}
 	for _, note := range pod.Notes {
 		p.heading(yellow, "Note")
@@ -163,6 +159,23 @@ func (p *printer) table(rows [][]string) {
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	_ = columns.Flush() // into a buffer
+}
+
+// rules names the findings, those that only the agent has, and last the pending ones.
+func (pod Pod) rules() []string {
+	var rules []string
+	for _, f := range pod.Findings {
+		rules = append(rules, string(f.Rule))
+	}
+	for _, line := range pod.stuckLines() {
+		if rule, _, _ := strings.Cut(line, ": "); !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	for _, f := range pod.Pending {
+		rules = append(rules, string(f.Rule)+"(pending)")
+	}
+	return rules
 }
 
 func (pod Pod) state() string {

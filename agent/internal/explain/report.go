@@ -2,7 +2,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -130,32 +129,8 @@ func explainPod(in reconcile.Input) Pod {
 			pod.Pending = append(pod.Pending, finding)
 		}
 	}
-	pod.Notes = notes(in, decision, pod.Containers)
+	pod.Notes = slices.Concat(caveats(in, decision), agentsWord(pod), discrepancies(pod))
 	return pod
-}
-
-func notes(in reconcile.Input, decision reconcile.Decision, containers []Container) []string {
-	var all []string
-	if decision.Skipped != "" {
-		all = append(all, "podmedic leaves this pod alone. "+decision.Skipped)
-	}
-	if in.Runtime.Unreadable != "" {
-		all = append(all, "The pod's state could not be read from the runtime.")
-	}
-	if in.Lookups.Error != "" {
-		all = append(all, "A finding may be missing, because a lookup failed: "+in.Lookups.Error)
-	}
-	for _, event := range decision.Events {
-		if event.Reason == reconcile.ReasonInvalidAnnotation {
-			all = append(all, event.Message)
-		}
-	}
-	for _, c := range containers {
-		if c.API.State == apiRunning && slices.ContainsFunc(c.Runtime, func(i Instance) bool { return i.ID == c.API.ID && i.ExitCode != nil }) {
-			all = append(all, fmt.Sprintf("%s has exited, but the API still shows it running. The kubelet updates no status while it terminates a pod.", c.Name))
-		}
-	}
-	return all
 }
 
 // containersOf lists the spec's containers in their order, then any that only the runtime has.

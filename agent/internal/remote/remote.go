@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -58,9 +59,9 @@ func Snapshot(ctx context.Context, config *rest.Config, request Request) (*snaps
 	stdout, stderr := &capped{limit: snapshot.MaxSize + 1}, &capped{limit: 1000}
 	if err := executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr}); err != nil {
 		if said := stderr.data.String(); said != "" {
-			return nil, fmt.Errorf("the agent on node %s says: %s", request.Node, text.Printable(said))
+			return nil, fmt.Errorf("the agent on node %s says: %s", request.Node, text.Printable(strings.TrimSpace(strings.TrimPrefix(said, "podmedic: "))))
 		}
-		return nil, fmt.Errorf("ask agent %s/%s, which takes the right to create pods/exec there: %w", agent.Namespace, agent.Name, err)
+		return nil, fmt.Errorf("could not ask agent %s/%s (that takes a reachable kubelet, and the right to create pods/exec): %w", agent.Namespace, agent.Name, err)
 	}
 	s, err := snapshot.Read(&stdout.data)
 	if err != nil {

@@ -1,0 +1,71 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// caveats say why the findings may not be the whole story.
+func caveats(in reconcile.Input, decision reconcile.Decision) []string {
+	var notes []string
+	if decision.Skipped != "" {
+		notes = append(notes, "podmedic leaves this pod alone. "+decision.Skipped)
+	}
+	if in.Runtime.Unreadable != "" {
+		notes = append(notes, "The pod's state could not be read from the runtime.")
+	}
+	if in.Lookups.Error != "" {
+		notes = append(notes, "A finding may be missing, because a lookup failed: "+in.Lookups.Error)
+	}
+	for _, event := range decision.Events {
+		if event.Reason == reconcile.ReasonInvalidAnnotation {
+			notes = append(notes, event.Message)
+		}
+	}
+	return notes
+}
+
+// agentsWord quotes what the agent has written and one look does not show: only the agent knows that
+// an eviction was refused, or that a stop had no effect.
+func agentsWord(pod Pod) []string {
+	var notes []string
+	for _, line := range pod.stuckLines() {
+		if !slices.ContainsFunc(pod.Findings, func(f Finding) bool { return line == string(f.Rule)+": "+f.Message }) {
+			notes = append(notes, "The agent last wrote on the pod: "+line)
+		}
+	}
+	return notes
+}
+
+// stuckLines returns the lines of the pod's Stuck condition, one for each rule.
+func (pod Pod) stuckLines() []string {
+	for _, c := range pod.Conditions {
+		if c.Type == reconcile.ConditionStuck && c.Status == corev1.ConditionTrue && c.Message != "" {
+			return strings.Split(c.Message, "\n")
+		}
+	}
+	return nil
+}
+
+// discrepancies are differences between the API and the runtime that need not be findings.
+func discrepancies(pod Pod) []string {
+	var notes []string
+	if pod.Gone {
+		notes = append(notes, "The API no longer has this pod, as after a forced deletion. One look cannot tell since when. "+
+			"The agent puts its Events about such a pod on the Node.")
+	}
+	for _, c := range pod.Containers {
+		if c.API.State == apiRunning && slices.ContainsFunc(c.Runtime, func(i Instance) bool { return i.ID == c.API.ID && i.ExitCode != nil }) {
+			note := "Container " + c.Name + " has exited, but the API still shows it running."
+			if pod.Deleting {
+				note += " The kubelet updates no status while it terminates a pod."
+			}
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
