@@ -72,6 +72,13 @@ func enterCgroups(dirs []string) error {
 		if err := unix.Unmount(m.Mountpoint, unix.MNT_DETACH); err != nil {
 			return fmt.Errorf("unmount %s: %w", m.Mountpoint, err)
 		}
+	}
+	if !onlyCgroupV2(mounts) {
+		if err := copyCgroupRoot(); err != nil {
+			return err
+		}
+	}
+	for _, m := range mounts {
 		// Only the first namespace may name a release agent.
 		options := slices.DeleteFunc(strings.Split(m.VFSOptions, ","), func(option string) bool {
 			return strings.HasPrefix(option, "release_agent=")
@@ -84,6 +91,20 @@ func enterCgroups(dirs []string) error {
 		return delegateControllers()
 	}
 	return nil
+}
+
+// copyCgroupRoot gives the node its own tmpfs for the v1 hierarchies' folders and links. systemd
+// remounts that file system read-only, which would reach the real machine through any mount of it.
+func copyCgroupRoot() error {
+	original, err := os.OpenRoot(cgroupRoot)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	if err := mount("tmpfs", cgroupRoot, "tmpfs", 0, "mode=755"); err != nil {
+		return err
+	}
+	return os.CopyFS(cgroupRoot, original.FS())
 }
 
 func joinCgroup(dir string) error {

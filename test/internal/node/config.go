@@ -1,12 +1,14 @@
 package node
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -23,6 +25,12 @@ func (n *Node) writeConfiguration() error {
 			return err
 		}
 	}
+	variables := strings.NewReplacer(
+		"${DIR}", n.dir,
+		"${POD_CGROUPS}", strconv.FormatBool(n.Options.PodCgroups != ""),
+		"${CGROUP_DRIVER}", string(cmp.Or(n.Options.PodCgroups, Cgroupfs)),
+		"${SYSTEMD}", strconv.FormatBool(n.Options.PodCgroups == Systemd),
+	)
 	for name, path := range map[string]string{
 		"audit.yaml":      n.path("audit.yaml"),
 		"containerd.toml": n.path("containerd.toml"),
@@ -33,7 +41,7 @@ func (n *Node) writeConfiguration() error {
 		if err != nil {
 			return err
 		}
-		content := []byte(strings.ReplaceAll(string(template), "${DIR}", n.dir))
+		content := []byte(variables.Replace(string(template)))
 		if name == "kubelet.yaml" {
 			if content, err = overlayYAML(content, []byte(n.Options.KubeletConfig)); err != nil {
 				return fmt.Errorf("read Options.KubeletConfig: %w", err)

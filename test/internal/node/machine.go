@@ -28,6 +28,8 @@ type machinePlan struct {
 	EtcDisk string
 	// WorkDir is where services run; see workdir.go.
 	WorkDir string
+	// Systemd, if set, takes over as the first process, and no launch follows.
+	Systemd *systemdPlan
 }
 
 // launch is a service's command line.
@@ -58,6 +60,9 @@ func runMachine(orders *json.Decoder) error {
 	}
 	if err := prepareMachine(plan); err != nil {
 		return err
+	}
+	if plan.Systemd != nil {
+		return becomeSystemd(*plan.Systemd)
 	}
 	return serveAsInit(orders)
 }

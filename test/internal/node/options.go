@@ -21,6 +21,15 @@ const (
 	DebianContainerd = tools.DebianContainerd
 )
 
+// CgroupDriver is a way to give each pod a cgroup of its own, as real nodes do.
+type CgroupDriver string
+
+// The kubelet's two drivers. With Systemd, that is the node's first process too.
+const (
+	Cgroupfs CgroupDriver = "cgroupfs"
+	Systemd  CgroupDriver = "systemd"
+)
+
 // Options describe a cluster. The zero value is a full node of the default versions.
 type Options struct {
 	// Kubernetes is the version of the kubelet and the control plane, such as "1.30.3".
@@ -30,6 +39,8 @@ type Options struct {
 	// ControlPlaneOnly starts only etcd and the API server, with a Node object and no kubelet.
 	// No controller changes what a test writes, and pods need no service account.
 	ControlPlaneOnly bool
+	// PodCgroups, if set, gives each pod a cgroup with its limits.
+	PodCgroups CgroupDriver
 	// KubeletConfig is YAML for a KubeletConfiguration. Its keys replace the node's own.
 	KubeletConfig string
 	// Logf receives progress while tools are installed. The default is standard error.

@@ -47,8 +47,12 @@ func (n *Node) powerOn(ctx context.Context) error {
 	if err := n.prepareWorkDir(); err != nil {
 		return err
 	}
+	systemd, err := n.planSystemd()
+	if err != nil {
+		return err
+	}
 	var machine *helper
-	err := n.InNetwork(func() (err error) {
+	err = n.InNetwork(func() (err error) {
 		machine, err = startHelper(roleMachine, syscall.CLONE_NEWPID|syscall.CLONE_NEWNS, []string{"PATH=" + n.programs.searchPath()})
 		return err
 	})
@@ -58,7 +62,7 @@ func (n *Node) powerOn(ctx context.Context) error {
 	n.mu.Lock()
 	n.machine = machine
 	n.mu.Unlock()
-	err = send(machine, machinePlan{Cgroups: n.cgroups, WorkDir: n.workDir(), EtcDisk: n.path("disk", "etc"), Disks: map[string]string{
+	err = send(machine, machinePlan{Cgroups: n.cgroups, Systemd: systemd, WorkDir: n.workDir(), EtcDisk: n.path("disk", "etc"), Disks: map[string]string{
 		"/run/containerd":     n.path("run"),
 		"/var/lib/kubelet":    n.path("disk", "kubelet"),
 		"/var/log/pods":       n.PodLogDir(),
@@ -76,6 +80,10 @@ func (n *Node) powerOff() {
 	n.machine = nil
 	n.mu.Unlock()
 	if machine != nil {
+		if n.Options.PodCgroups == Systemd {
+			// It does not watch the pipe. If this process dies first, the keeper kills it.
+			_ = syscall.Kill(machine.pid, syscall.SIGKILL)
+		}
 		_ = machine.finish() // It has printed its own error, and is gone either way.
 	}
 }

@@ -14,6 +14,7 @@ import (
 type programs struct {
 	dirs       []string
 	cniPlugins string
+	systemd    systemdInstall
 }
 
 func install(ctx context.Context, options Options) (programs, error) {
@@ -38,6 +39,11 @@ func install(ctx context.Context, options Options) (programs, error) {
 			return programs{}, err
 		}
 		p.dirs = append(p.dirs, dir)
+	}
+	if options.PodCgroups == Systemd {
+		if p.systemd, err = installSystemd(ctx, cache); err != nil {
+			return programs{}, err
+		}
 	}
 	for _, pkg := range packages {
 		root, err := cache.Debian(ctx, pkg)

@@ -40,7 +40,7 @@ func (n *Node) Start(ctx context.Context, service Service) error {
 	if _, err := n.PID(service); err == nil {
 		return fmt.Errorf("%s is already running", service)
 	}
-	if err := n.spawn(service); err != nil {
+	if err := n.spawn(ctx, service); err != nil {
 		return fmt.Errorf("start %s: %w", service, err)
 	}
 	return n.await(ctx, service, func(ctx context.Context) error { return n.serves(ctx, service) })
@@ -115,15 +115,22 @@ func (n *Node) startAll(ctx context.Context, services ...Service) error {
 	return nil
 }
 
-func (n *Node) spawn(service Service) error {
-	order := launch{
+func (n *Node) launchOf(service Service) launch {
+	return launch{
 		Args: append([]string{n.programs.find(string(service))}, n.flags(service)...),
 		Log:  n.LogPath(service),
 	}
+}
+
+func (n *Node) spawn(ctx context.Context, service Service) error {
+	order := n.launchOf(service)
 	if service == Containerd || service == Kubelet {
 		machine, err := n.runningMachine()
 		if err != nil {
 			return err
+		}
+		if n.Options.PodCgroups == Systemd {
+			return n.startUnit(ctx, service)
 		}
 		return send(machine, order)
 	}

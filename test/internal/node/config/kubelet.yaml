@@ -5,8 +5,8 @@ staticPodPath: ${DIR}/static-pods
 volumePluginDir: ${DIR}/volume-plugins
 fileCheckFrequency: 1s
 maxPods: 250
-cgroupDriver: cgroupfs
-cgroupsPerQOS: false
+cgroupDriver: ${CGROUP_DRIVER}
+cgroupsPerQOS: ${POD_CGROUPS}
 enforceNodeAllocatable: []
 # The state of the real machine must not stop the kubelet, nor make it evict pods or remove images.
 failSwapOn: false
