@@ -25,7 +25,7 @@ NODE_TESTS := go test -p 1 -count=1 -timeout 30m ./test/...
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build image dist test lint bench mutants demo clean help FORCE
+.PHONY: build image dist test matrix lint bench mutants demo clean help FORCE
 
 build: ## Write the static bin/podmedic
 	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
@@ -46,6 +46,9 @@ ifeq ($(shell id -u),0)
 else
 	$(NODE_TESTS) -v 2>&1 | awk -f test/left-out.awk
 endif
+
+matrix: ## Run the end-to-end tests on each kubelet and containerd; takes KUBELETS, CONTAINERDS, TESTS; needs root
+	test/matrix.sh
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...

@@ -122,7 +122,9 @@ func printTable(events, polling results) {
 	row("API reads for a finished pod, on average", "", func(r results) string { return fmt.Sprintf("%.1f", r.finish.reads) })
 	row("API requests at start", "", func(r results) string { return fmt.Sprint(r.startRequests) })
 	row("API requests at rest, beside the watch", "0", func(r results) string { return fmt.Sprint(r.rest.requests) })
-	row("CPU at rest: agent, kubelet", "", func(r results) string { return fmt.Sprintf("%.2f%%, %.1f%%", 100*r.rest.agentCPU, 100*r.rest.kubeletCPU) })
+	row("CPU at rest: agent, kubelet", "", func(r results) string {
+		return fmt.Sprintf("%.2f%%, %.1f%%", 100*r.rest.agentCPU, 100*r.rest.kubeletCPU)
+	})
 	row("Share of the kubelet's", "at most 1/20", func(r results) string { return fmt.Sprintf("1/%.0f", r.rest.kubeletCPU/r.rest.agentCPU) })
 	row("Anonymous memory at rest, at most", "at most 20 MiB", func(r results) string { return mebibytes(r.rest.anonymous) })
 	row("Resident memory, at its peak", "", func(r results) string { return mebibytes(r.rest.peakResident) })
