@@ -53,6 +53,9 @@ func (p *podView) blameKubelet(e *evidence, events []KubeletEvent) {
 	storage := p.storage(unmounting)
 
 	switch {
+	case networkLeft && !killFailed:
+		e.facts += "the teardown of its network has not finished."
+		e.advice = "See the runtime's log for a CNI plugin that is slow or hangs."
 	case networkLeft || (killFailed && !p.terminal()):
 		e.facts += "the teardown of its network fails."
 		e.advice = "Repair the node's CNI plugin; the kubelet keeps trying."

@@ -1,0 +1,28 @@
+# Without a warning from the kubelet, the teardown is not said to fail.
+- at: 0s
+  pod:
+    metadata:
+      deletionTimestamp: "2026-01-01T00:00:30Z"
+      deletionGracePeriodSeconds: 30
+    spec:
+      containers: [{name: work}]
+    status:
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {terminated: {exitCode: 0}}}
+  sandboxes:
+  - {id: sandbox, networkLeft: true, containers: [{id: work-0, state: Exited}]}
+  lookups: {events: {}}
+- at: 30s
+
+--- # decisions
+|
+  at 0s:
+    suspect DeletionBlocked, due at 30s
+    wake at 5s
+  at 30s:
+    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the teardown of its network has not finished. podmedic is not acting, because this rule's mode is Report. See the runtime's log for a CNI plugin that is slow or hangs.
+    event DeletionBlocked
+    write Stuck=True (DeletionBlocked)
+    write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
+    read Events
+    wake at 1m0s
