@@ -60,9 +60,10 @@ func budgetRefuses(s *scene.Scene) {
 	createBudget(s, "db", 1)
 	pod := set.first()
 	pod.Await(scene.Phase(corev1.PodRunning), scene.Restarted("db", 1))
-	set.rollOut(mendedDB)
 
+	// Attempts without the right to evict would only lengthen the agent's back-off.
 	s.Await(grantRights)
+	set.rollOut(mendedDB)
 	pod.Await(reports(rolloutBlocked, "PodDisruptionBudget refuses", "budget db needs 1 healthy", "will try again"))
 	s.Eventually("a second refusal", func() bool {
 		return len(slices.DeleteFunc(agentDisruptions(s), func(r node.Request) bool { return r.Response.Code != http.StatusTooManyRequests })) >= 2
