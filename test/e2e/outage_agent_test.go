@@ -108,12 +108,27 @@ func killedAfter(method string, nth int) func(*scene.Scene) {
 
 		s.Await(scene.AgentUp)
 		awaitFinished(s, job)
+		// The kubelet must be able to collect what the killed agent left, and delete nothing else with
+		// it. The node checks its working directory at the end.
+		if !hasContainers(s, pod) {
+			s.Error("the runtime lists no container of the pod")
+		}
+		pod.Delete()
 		s.Await(recovered)
+		s.Eventually("the kubelet to remove the pod's containers", func() bool { return !hasContainers(s, pod) })
 		for _, sidecar := range []string{"proxy", "logger"} {
 			pod.ExpectNotes(sidecar, stoppedOnce...)
 			pod.ExpectNever(scene.Restarted(sidecar, 1))
 		}
 	}
+}
+
+func hasContainers(s *scene.Scene, pod scene.Pod) bool {
+	s.Helper()
+	filter := fmt.Sprintf(`labels."io.kubernetes.pod.uid"==%q,labels."io.cri-containerd.kind"==container`, pod.UID)
+	ids, err := s.Node.Command(s.Context(), "ctr", "containers", "list", "--quiet", filter).Output()
+	s.Must(err)
+	return len(ids) > 0
 }
 
 // Both agents see the work end in the same instant.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"net/http"
 	"slices"
 	"testing"
 
@@ -87,11 +86,7 @@ func containerdRestart(s *scene.Scene) {
 	late.Pod().Await(scene.Ready)
 
 	s.Await(stopContainerd)
-	s.Eventually("/readyz to fail", func() bool {
-		code, _, err := s.Agent.Get(s.Context(), "/readyz")
-		return err == nil && code != http.StatusOK
-	})
-	fetch(s, s.Agent, "/livez")
+	awaitDown(s, s.Agent, "runtime")
 	endEarly()
 	early.AwaitNotes("work", done)
 
