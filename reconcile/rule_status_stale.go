@@ -74,9 +74,10 @@ func (p *podView) staleContainer(m member) []evidence {
 		if m.status.Ready {
 			shown = "running and ready"
 		}
-		if c.State == StateExited {
+		switch c.State {
+		case StateExited:
 			actual = fmt.Sprintf("it has exited with code %d", c.ExitCode)
-		} else if c.State == StateCreated {
+		case StateCreated:
 			actual = "it has not been started"
 		}
 		// The kubelet writes no status while it terminates a pod, which it may do without a deletion.
