@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
@@ -18,7 +19,8 @@ const trialLimit = 30 * time.Second
 
 // PlaceStandIns places, for each target, a newer instance of that container which exits 0 at once.
 // The kubelet then finishes the pod itself. docs/stand-in.md says why it is done this way.
-func (c *Client) PlaceStandIns(ctx context.Context, sandbox reconcile.SandboxID, targets []reconcile.Target) error {
+// The pod must be whole.
+func (c *Client) PlaceStandIns(ctx context.Context, pod *corev1.Pod, sandbox reconcile.SandboxID, targets []reconcile.Target) error {
 	// A start that is cancelled leaves a failed instance, which the kubelet would take for the outcome.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), changeTimeout)
 	defer cancel()
@@ -33,7 +35,7 @@ func (c *Client) PlaceStandIns(ctx context.Context, sandbox reconcile.SandboxID,
 	// All are created before any is started, so that a refusal leaves no pod half finished.
 	var toStart, created []reconcile.ContainerID
 	for _, target := range targets {
-		id, err := c.ensureCreated(ctx, site, target)
+		id, err := c.ensureCreated(ctx, pod, site, target)
 		if err != nil {
 			return errors.Join(err, c.remove(ctx, created...))
 		}
@@ -55,7 +57,7 @@ func (c *Client) PlaceStandIns(ctx context.Context, sandbox reconcile.SandboxID,
 // ensureCreated returns the target's stand-in, which it creates unless an interrupted attempt has.
 // The runtime refuses a second container of one name and attempt. That keeps out both another agent
 // and a kubelet that is restarting the sidecar.
-func (c *Client) ensureCreated(ctx context.Context, site site, target reconcile.Target) (reconcile.ContainerID, error) {
+func (c *Client) ensureCreated(ctx context.Context, pod *corev1.Pod, site site, target reconcile.Target) (reconcile.ContainerID, error) {
 	var sidecar *runtimeapi.ContainerStatus
 	if target.ID != "" {
 		var err error
@@ -67,6 +69,15 @@ func (c *Client) ensureCreated(ctx context.Context, site site, target reconcile.
 		}
 	}
 	config := site.standInConfig(target.Name, sidecar)
+	if sidecar == nil {
+		siblings, err := c.listContainersOf(ctx, pod.UID)
+		if err != nil {
+			return "", err
+		}
+		if hash, known := kubeletHash(pod, target.Name, siblings); known {
+			config.Annotations[annotationHash] = hash
+		}
+	}
 	site.keepLog(sidecar, config)
 	return c.create(ctx, site, config)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -146,7 +147,6 @@ func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *r
 		return config
 	}
 	config.Metadata.Attempt = sidecar.GetMetadata().GetAttempt() + 1
-	config.LogPath = fmt.Sprintf("%s/%d.stand-in", name, config.Metadata.Attempt)
 	maps.Copy(config.Labels, sidecar.GetLabels())
 	// The kubelet's annotations carry the restart count, which so stays as it is. Others can ask for devices.
 	for key, value := range sidecar.GetAnnotations() {
@@ -158,9 +158,15 @@ func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *r
 }
 
 // keepLog makes the stand-in's log a hard link to the sidecar's, which the kubelet deletes as soon as
-// that exits. Where the logs are out of the agent's reach, the pod is finished without.
+// that exits. The link is in a folder of its own, or the kubelet would count the log twice towards the
+// pod's storage limit. Where the logs are out of the agent's reach, the pod is finished without.
 func (s site) keepLog(sidecar *runtimeapi.ContainerStatus, standIn *runtimeapi.ContainerConfig) {
-	if sidecar != nil {
+	if sidecar == nil {
+		return
+	}
+	folder := path.Join(standIn.GetMetadata().GetName(), "stand-in")
+	if err := os.Mkdir(path.Join(s.config.GetLogDirectory(), folder), 0o755); err == nil || errors.Is(err, fs.ErrExist) {
+		standIn.LogPath = fmt.Sprintf("%s/%d.out", folder, standIn.GetMetadata().GetAttempt())
 		_ = os.Link(sidecar.GetLogPath(), s.logOf(standIn))
 	}
 }

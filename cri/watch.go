@@ -19,8 +19,8 @@ const (
 
 // Report is the outcome of one of Watch's lists.
 type Report struct {
-	Listing
-	// Err says why the list failed. Listing is then empty.
+	RuntimeName string
+	// Err says why the list failed.
 	Err error
 	// Stream is the one in use: StreamPoll while no other is open.
 	Stream Stream
@@ -49,7 +49,7 @@ func (c *Client) Watch(ctx context.Context, mode Stream, listed func(Report), ch
 			stream.open, stream.openedAt = wanted, time.Now()
 			background.Go(func() { stream.ended <- c.subscribe(ctx, wanted, followers.follow) })
 		}
-		listed(Report{Listing: listing, Err: err, Stream: stream.inUse(), StreamErr: stream.err})
+		listed(Report{RuntimeName: listing.RuntimeName, Err: err, Stream: stream.inUse(), StreamErr: stream.err})
 		stream.err = nil
 		for _, uid := range pods {
 			changed(uid)
