@@ -100,7 +100,7 @@ func (p *podView) reportedMessage(rule Rule) string {
 	}
 	for line := range strings.Lines(p.condition(ConditionStuck).Message) {
 		if message, ok := strings.CutPrefix(line, string(rule)+": "); ok {
-			return message
+			return strings.TrimSuffix(message, "\n")
 		}
 	}
 	return ""
@@ -109,11 +109,13 @@ func (p *podView) reportedMessage(rule Rule) string {
 func (p *podView) alreadyReported(rule Rule) bool { return p.reportedMessage(rule) != "" }
 
 func (p *podView) workCompleted() fact {
+	// The record of a kill stands, also through a reboot, until the work runs again.
+	recorded := p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled
+	if p.workKilled || (recorded && !slices.ContainsFunc(p.withRole(RoleMain), member.runs)) {
+		return fact{status: corev1.ConditionFalse, reason: reasonWorkKilled, message: "The kubelet killed a main container.", news: true, began: p.workEnded()}
+	}
 	if !p.workFinished() {
 		return fact{status: corev1.ConditionFalse, reason: "WorkNotFinished", message: "A main container has not finished."}
-	}
-	if p.workKilled || p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
-		return fact{status: corev1.ConditionFalse, reason: reasonWorkKilled, message: "The kubelet killed a main container.", news: true, began: p.workEnded()}
 	}
 	held := slices.ContainsFunc(p.out.Findings, func(f Finding) bool {
 		return f.Rule == SidecarsOutliveWork && (f.Reported || !f.DueAt.After(p.Now))

@@ -27,7 +27,7 @@ func (p *podView) finished(m member) bool {
 	}
 	// The kubelet kills and restarts in one step, and writes no status in between. So an exit that the
 	// API shows is not the middle of a restart.
-	return !p.mayHaveBeenKilled(m) || (m.apiID() == c.ID && m.status.State.Terminated != nil)
+	return !p.mayHaveBeenKilled(m) || m.apiShowsExit()
 }
 
 // restartsAfter reports whether the kubelet restarts the container after such an exit.
@@ -86,7 +86,7 @@ func (p *podView) mayHaveBeenKilled(m member) bool {
 	specChanged := p.Pod.Generation > 1 || !slices.ContainsFunc(m.newest().Images, func(image string) bool {
 		return sameImage(m.Image, image)
 	})
-	return m.LivenessProbe != nil || m.StartupProbe != nil || restartsToResize || specChanged
+	return m.LivenessProbe != nil || m.StartupProbe != nil || m.hasPostStart() || restartsToResize || specChanged || !m.newest().inActive
 }
 
 // sameImage compares an image as a spec gives it with the full name that a runtime reports.

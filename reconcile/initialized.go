@@ -39,7 +39,7 @@ func (m member) cleared() bool {
 	if c.State != StateRunning {
 		return false
 	}
-	if m.StartupProbe == nil && (m.Lifecycle == nil || m.Lifecycle.PostStart == nil) {
+	if m.StartupProbe == nil && !m.hasPostStart() {
 		return true
 	}
 	return m.apiID() == c.ID && m.status.Started != nil && *m.status.Started

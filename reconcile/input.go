@@ -31,7 +31,7 @@ type Input struct {
 type Node struct {
 	// RuntimeName is the name in the runtime's CRI version reply.
 	RuntimeName string `json:"runtimeName,omitempty"`
-	// RuntimeMatches says that the runtime has shown a pod that the API lists for this node.
+	// RuntimeMatches says that RuntimePod.Matches has held for a pod that the API lists for this node.
 	// Without that proof it may be a second, empty runtime, in which every pod looks stopped.
 	RuntimeMatches bool `json:"runtimeMatches,omitempty"`
 	// AgentPod is the caller's own pod, if it has one.

@@ -55,7 +55,8 @@ func (p *podView) judge(rule RuleInfo, e evidence) {
 
 	// A finding that is on the pod stays there while its clock starts again, as after a restart.
 	finding.Reported = strings.HasPrefix(p.reportedMessage(rule.Rule), text.Clip(e.facts, maxMessage))
-	if p.reached(finding.DueAt) {
+	due := p.reached(finding.DueAt)
+	if due {
 		inHand := false
 		if e.remedy != nil {
 			inHand, e.obstacle = p.attempt(e)
@@ -66,6 +67,11 @@ func (p *podView) judge(rule RuleInfo, e evidence) {
 		return
 	}
 	finding.Message = p.compose(e.facts, e.obstacle, e.advice)
+	// What stands in a remedy's way is known only once it is due. Until then the pod's own words stay,
+	// unless it is the kubelet's return that has started the clock again.
+	if finding.Reported && !due && e.remedy != nil && !strings.Contains(p.reportedMessage(rule.Rule), kubeletSilent) {
+		finding.Message = text.Clip(p.reportedMessage(rule.Rule), maxMessage)
+	}
 	p.out.Findings = append(p.out.Findings, finding)
 	if finding.Reported && !p.alreadyReported(rule.Rule) {
 		p.announce(finding)

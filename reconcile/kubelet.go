@@ -9,6 +9,8 @@ import (
 // leaseSampling is below the kubelet's 10 s between renewals, so that every one of them is seen.
 const leaseSampling = 7 * time.Second
 
+const kubeletSilent = "The kubelet has stopped renewing the node's Lease. podmedic leaves the pod to it, and waits until it is back."
+
 // restartAfterOutage moves the start of a wait to the kubelet's return, if it was away meanwhile:
 // it then does its work from the beginning, hook and grace period included.
 func (p *podView) restartAfterOutage(started time.Time) time.Time {
@@ -31,7 +33,7 @@ func (p *podView) kubeletRenewedSince(moment time.Time) (renewed bool, silence s
 	case lease == nil:
 		return false, "podmedic is not acting, because it has not read the node's Lease: " + quote(p.Lookups.Error) + "."
 	case lease.Overdue:
-		return false, "The kubelet has stopped renewing the node's Lease. podmedic leaves the pod to it, and waits until it is back."
+		return false, kubeletSilent
 	case lease.RenewedAt.Before(moment):
 		p.need(&p.out.Needs.Lease, time.Second)
 		return false, ""
@@ -53,12 +55,36 @@ func (p *podView) kubeletEvents(since time.Time) ([]KubeletEvent, bool) {
 func killOf(events []KubeletEvent, m member) (KubeletEvent, bool) {
 	c := m.newest()
 	return lastEvent(events, func(e KubeletEvent) bool {
-		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || e.LastSeen.After(c.StartedAt))
+		// An Event's time is rounded down. In the instance's first second, it is the previous instance's
+		// kill that made room for this one, unless a postStart hook failed at once.
+		atOnce := e.Message == "FailedPostStartHook" && e.LastSeen.Equal(c.StartedAt.Truncate(time.Second))
+		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || atOnce || e.LastSeen.After(c.StartedAt))
 	})
 }
 
-// endsPod tells a kill that is part of terminating the whole pod from one for a probe or a change.
-func (e KubeletEvent) endsPod() bool { return strings.HasPrefix(e.Message, "Stopping container") }
+// stopsAll tells a kill of all the pod's containers from one for a probe, a hook or a change.
+func (e KubeletEvent) stopsAll() bool { return strings.HasPrefix(e.Message, "Stopping container") }
+
+// pulling reports whether the kubelet is pulling an image, during which it does nothing else for the pod.
+func (p *podView) pulling(events []KubeletEvent) bool {
+	return slices.ContainsFunc(p.members, func(m member) bool {
+		last, _ := lastEvent(events, func(e KubeletEvent) bool {
+			return e.Container == m.Name && (e.Reason == "Pulling" || e.Reason == "Pulled" || e.Reason == "Failed")
+		})
+		return last.Reason == "Pulling" && !slices.ContainsFunc(m.instances, func(c instance) bool {
+			return !c.StandIn && c.CreatedAt.After(last.LastSeen)
+		})
+	})
+}
+
+// excusedByPull looks for a pull once the evidence is due.
+func (p *podView) excusedByPull(rule RuleInfo, e evidence) bool {
+	if !p.worthLookup(rule.Rule, e.from().Add(rule.After)) {
+		return false
+	}
+	events, _ := p.kubeletEvents(e.from())
+	return p.pulling(events)
+}
 
 func lastEvent(events []KubeletEvent, match func(KubeletEvent) bool) (KubeletEvent, bool) {
 	for _, e := range slices.Backward(events) {

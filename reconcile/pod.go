@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,7 +48,7 @@ func newPodView(in Input) *podView {
 			return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.ID, b.ID))
 		})
 	}
-	statuses := slices.Concat(in.Pod.Status.InitContainerStatuses, in.Pod.Status.ContainerStatuses, in.Pod.Status.EphemeralContainerStatuses)
+	statuses := allStatuses(in.Pod)
 	p.members = membersOf(in.Pod, p.wishes)
 	for i := range p.members {
 		m := &p.members[i]
@@ -130,10 +129,15 @@ func (m member) hasStandIn() bool {
 
 func (m member) hasPreStop() bool { return m.Lifecycle != nil && m.Lifecycle.PreStop != nil }
 
+func (m member) hasPostStart() bool { return m.Lifecycle != nil && m.Lifecycle.PostStart != nil }
+
 // apiID is the instance that the API's status describes.
 func (m member) apiID() ContainerID {
-	_, id, _ := strings.Cut(m.status.ContainerID, "://")
-	return ContainerID(id)
+	return StatusID(m.status)
+}
+
+func (m member) apiShowsExit() bool {
+	return m.apiID() == m.newest().ID && m.status.State.Terminated != nil
 }
 
 // apiHasSeen reports whether the API's status shows that c, or a later instance, has started.
@@ -159,7 +163,7 @@ func (p *podView) inPostStart() (instance, bool) {
 	}
 	c := p.instances[at]
 	m := p.memberOf(c)
-	if c.State != StateRunning || m.Lifecycle == nil || m.Lifecycle.PostStart == nil || m.apiHasSeen(c) {
+	if c.State != StateRunning || !m.hasPostStart() || m.apiHasSeen(c) {
 		return instance{}, false
 	}
 	return c, true

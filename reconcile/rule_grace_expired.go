@@ -6,26 +6,26 @@ import (
 )
 
 func graceExpired(p *podView, _ RuleInfo) []evidence {
-	next, heldBy := p.smallestStop()
-	if !p.deleting() || len(next) == 0 {
+	if !p.deleting() || p.Runtime.Stopped() {
 		return nil
 	}
-	grace := p.grace()
+	stop, grace := p.smallestStop(), p.grace()
+	next := stop.next
 	// Each native sidecar's turn begins when the one before it is down. The kubelet gets the first try.
 	var turnBegan time.Time
 	if p.memberOf(next[0]).role == RoleNativeSidecar {
 		turnBegan = p.since("turn/"+next[0].Name, p.lastExit())
 	}
 	facts := fmt.Sprintf("The pod's grace period of %d s is over, and %s still runs.", grace, instanceNames(next))
-	if heldBy != "" {
+	if stop.inHook {
 		facts += " The kubelet is still inside that container's postStart hook."
 	}
 	return []evidence{{
-		started:   p.since(fmt.Sprintf("deadline/%d/%s", grace, heldBy), p.deletionRequested()),
+		started:   p.since(fmt.Sprintf("deadline/%d/%s", grace, stop.stage), p.deletionRequested()),
 		allowance: seconds(grace),
 		notBefore: turnBegan,
 		facts:     facts,
 		advice:    stopByHand(next),
-		remedy:    p.stopRemedy(next, grace, heldBy != ""),
+		remedy:    p.stopRemedy(next, grace, stop.inHook),
 	}}
 }

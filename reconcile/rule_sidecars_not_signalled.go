@@ -25,7 +25,7 @@ func sidecarsNotSignalled(p *podView, _ RuleInfo) []evidence {
 	if !inHook {
 		return p.waitsForUnstartedSidecar(next)
 	}
-	if held.ID != next[0].ID {
+	if held.ID != next[0].ID || !p.smallestStop().inHook {
 		return nil
 	}
 	return []evidence{{

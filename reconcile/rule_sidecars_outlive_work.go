@@ -11,7 +11,7 @@ import (
 // kubeletMargin is how long past their grace period a finished pod's sidecars stay the kubelet's.
 const kubeletMargin = 10 * time.Second
 
-func sidecarsOutliveWork(p *podView, _ RuleInfo) []evidence {
+func sidecarsOutliveWork(p *podView, rule RuleInfo) []evidence {
 	if p.deleting() || p.terminal() || p.pastActiveDeadline() {
 		return nil
 	}
@@ -21,7 +21,7 @@ func sidecarsOutliveWork(p *podView, _ RuleInfo) []evidence {
 	if holding := filter(p.withRole(RoleDeclaredSidecar), p.holdsPod); len(holding) > 0 {
 		return p.declaredSidecarsHold(holding)
 	}
-	return p.kubeletLeftSidecars()
+	return p.kubeletLeftSidecars(rule)
 }
 
 // pastActiveDeadline reports whether the kubelet is failing the pod, which its status does not show
@@ -48,11 +48,10 @@ func (p *podView) declaredSidecarsHold(holding []member) []evidence {
 		notKubelets: true,
 	}
 	counted := filter(holding, func(m member) bool { return p.wishes.sidecars[m.Name] == SidecarExitCount && m.runs() })
-	kill, killed := p.killOfWork(e.started, len(counted) > 0)
-	switch {
-	case killed && kill.endsPod():
+	switch kill := p.killOfWork(e.started, len(counted) > 0); {
+	case kill == killedWithPod:
 		return nil
-	case killed:
+	case kill == killedAlone:
 		p.workKilled = true
 		e.facts = fmt.Sprintf("The kubelet killed the work (%s) and will not restart it, and the pod is held up by sidecar %s.", describeExits(p.withRole(RoleMain)), memberNames(holding))
 		e.obstacle = "podmedic will not finish the pod, which would then count as Succeeded."
@@ -73,25 +72,39 @@ func (p *podView) declaredSidecarsHold(holding []member) []evidence {
 	return []evidence{e}
 }
 
+type workKill int
+
+const (
+	notKilled workKill = iota
+	// killedWithPod means that the kubelet is terminating the whole pod, and will give it its phase.
+	killedWithPod
+	killedAlone
+)
+
 // killOfWork looks for a sign that the main containers' exits were the kubelet's doing. That matters if
 // it would pass for success, and before a stop, which must not cut into the kubelet's own termination.
-func (p *podView) killOfWork(since time.Time, beforeStop bool) (KubeletEvent, bool) {
+func (p *podView) killOfWork(since time.Time, beforeStop bool) workKill {
 	// Events expire. The condition is the lasting record.
 	if p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
-		return KubeletEvent{}, true
+		return killedAlone
 	}
 	mains := p.withRole(RoleMain)
 	failed := slices.ContainsFunc(mains, func(m member) bool { return m.newest().ExitCode != 0 })
 	if !beforeStop && (failed || !slices.ContainsFunc(mains, p.mayHaveBeenKilled)) {
-		return KubeletEvent{}, false
+		return notKilled
 	}
 	events, _ := p.kubeletEvents(since)
 	for _, m := range mains {
-		if kill, ok := killOf(events, m); ok && (kill.endsPod() || !failed) {
-			return kill, true
+		kill, killed := killOf(events, m)
+		// The kubelet also stops every container to replace a dead sandbox, and the pod then lives on.
+		if killed && kill.stopsAll() && m.newest().inActive {
+			return killedWithPod
+		}
+		if killed && !failed {
+			return killedAlone
 		}
 	}
-	return KubeletEvent{}, false
+	return notKilled
 }
 
 func (p *podView) planCountedStop(e *evidence, counted []member) {
@@ -131,18 +144,25 @@ func (p *podView) planStandIns(e *evidence, holding []member) {
 
 // kubeletLeftSidecars covers native sidecars, and declared ones that drain behind their stand-ins.
 // Stopping them is the kubelet's job, until it is late.
-func (p *podView) kubeletLeftSidecars() []evidence {
+func (p *podView) kubeletLeftSidecars(rule RuleInfo) []evidence {
 	left := filter(p.withRole(RoleDeclaredSidecar, RoleNativeSidecar), member.runs)
 	if len(left) == 0 {
 		return nil
 	}
-	next, heldBy := p.smallestStop()
-	return []evidence{{
-		started:   p.since("drain/"+string(heldBy), p.lastExit()),
+	// The kubelet writes one last status as it begins to terminate the pod, which may be well after the
+	// work has ended. The sidecars' hooks and grace period count from then.
+	begun := !slices.ContainsFunc(p.withRole(RoleMain, RoleDeclaredSidecar), func(m member) bool { return !m.apiShowsExit() })
+	stop := p.smallestStop()
+	e := evidence{
+		started:   p.since(fmt.Sprint("drain/", begun, "/", stop.stage), p.lastExit()),
 		allowance: seconds(p.ownGrace()) + kubeletMargin,
 		facts: fmt.Sprintf("The work is finished (%s), but the kubelet has not stopped sidecar %s within the grace period of %d s.",
 			describeExits(p.withRole(RoleMain)), memberNames(left), p.ownGrace()),
-		advice: stopByHand(next),
-		remedy: p.stopRemedy(next, p.ownGrace(), heldBy != ""),
-	}}
+		advice: stopByHand(stop.next),
+		remedy: p.stopRemedy(stop.next, p.ownGrace(), stop.inHook),
+	}
+	if !begun && p.excusedByPull(rule, e) {
+		return nil
+	}
+	return []evidence{e}
 }

@@ -96,13 +96,7 @@ func (m member) waitsForStatedReason() bool {
 
 // excused reports whether the kubelet is pulling an image, or has lately said what keeps it.
 func (p *podView) excused(events []KubeletEvent) bool {
-	pulling := slices.ContainsFunc(p.members, func(m member) bool {
-		last, _ := lastEvent(events, func(e KubeletEvent) bool {
-			return e.Container == m.Name && (e.Reason == "Pulling" || e.Reason == "Pulled")
-		})
-		return last.Reason == "Pulling" && !m.newest().CreatedAt.After(last.LastSeen)
-	})
-	return pulling || slices.ContainsFunc(events, func(e KubeletEvent) bool {
+	return p.pulling(events) || slices.ContainsFunc(events, func(e KubeletEvent) bool {
 		failure := strings.Contains(e.Reason, "Failed") || strings.HasPrefix(e.Reason, "Err") || e.Reason == "NetworkNotReady"
 		return e.Warning && failure && p.Now.Sub(e.LastSeen) < excuseLifetime
 	})

@@ -10,14 +10,15 @@ import (
 
 const staleAdvice = "Check that the kubelet is running and can reach the API server; restarting it refreshes the status."
 
-func statusStale(p *podView, _ RuleInfo) []evidence {
+func statusStale(p *podView, rule RuleInfo) []evidence {
 	found := p.stalePhase()
 	if _, inHook := p.inPostStart(); inHook {
 		return found
 	}
 	for _, m := range p.members {
 		if !m.hasStandIn() && !p.mayBePullingBeside(m) {
-			found = append(found, p.staleContainer(m)...)
+			// A container that the kubelet has killed may be waiting for its own new image.
+			found = append(found, filter(p.staleContainer(m), func(e evidence) bool { return !p.excusedByPull(rule, e) })...)
 		}
 	}
 	return found

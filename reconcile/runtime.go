@@ -3,7 +3,10 @@ package reconcile
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 // ContainerID is the runtime's ID of one instance of a container, without the API's scheme prefix.
@@ -11,6 +14,16 @@ type ContainerID string
 
 // Short returns the ID as crictl shows it.
 func (id ContainerID) Short() string { return shortID(string(id)) }
+
+// StatusID returns the instance that a status describes. It is empty if there is none.
+func StatusID(status corev1.ContainerStatus) ContainerID {
+	_, id, _ := strings.Cut(status.ContainerID, "://")
+	return ContainerID(id)
+}
+
+func allStatuses(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses, pod.Status.EphemeralContainerStatuses)
+}
 
 // SandboxID is the runtime's ID of a sandbox.
 type SandboxID string
@@ -109,5 +122,20 @@ func (r RuntimePod) Sandboxes() []Sandbox {
 func (r RuntimePod) Stopped() bool {
 	return r.Unreadable == "" && !slices.ContainsFunc(r.Sandboxes(), func(s Sandbox) bool {
 		return slices.ContainsFunc(s.Containers, Container.MayRun)
+	})
+}
+
+// Matches reports whether this proves the runtime to be that of the pod's kubelet: it has a container that
+// the pod's status names or, while that names none, the pod's ready sandbox. Any other sandbox may be
+// a leftover in a runtime that the node no longer uses.
+func (r RuntimePod) Matches(pod *corev1.Pod) bool {
+	named := filter(allStatuses(pod), func(s corev1.ContainerStatus) bool { return StatusID(s) != "" })
+	if len(named) == 0 {
+		return r.Active != nil
+	}
+	return slices.ContainsFunc(r.Sandboxes(), func(s Sandbox) bool {
+		return slices.ContainsFunc(s.Containers, func(c Container) bool {
+			return slices.ContainsFunc(named, func(s corev1.ContainerStatus) bool { return StatusID(s) == c.ID })
+		})
 	})
 }

@@ -64,14 +64,25 @@ func (p *podView) nextInStopOrder() []instance {
 	return nil
 }
 
-// smallestStop returns what to stop so that the kubelet can carry on, and the instance, if any, in
-// whose postStart hook it is held. Such a kubelet has not begun to terminate the pod. Once released it
-// gives the rest their hooks and grace period, so a deadline's clock must be keyed by that instance.
-func (p *podView) smallestStop() (next []instance, heldBy ContainerID) {
-	if held, ok := p.inPostStart(); ok {
-		return []instance{held}, held.ID
+// step is the smallest stop that lets the kubelet carry on.
+type step struct {
+	next []instance
+	// inHook says that the kubelet is inside the postStart hook of next, so has not run its preStop hook.
+	inHook bool
+	// stage belongs in the key of a deadline's clock. A kubelet that is busy with one container has not
+	// begun to terminate the pod, and when it moves on, it begins with the whole grace period.
+	stage string
+}
+
+func (p *podView) smallestStop() step {
+	held, ok := p.inPostStart()
+	if !ok {
+		return step{next: p.nextInStopOrder()}
 	}
-	return p.nextInStopOrder(), ""
+	// When the hook fails, the kubelet kills the container, preStop hook and all. Only an Event shows that.
+	events, _ := p.kubeletEvents(p.since("held/"+string(held.ID), held.StartedAt))
+	_, killing := killOf(events, p.memberOf(held))
+	return step{next: []instance{held}, inHook: !killing, stage: fmt.Sprint(held.ID, "/", killing)}
 }
 
 // stopRemedy stops the instances. Their preStop hooks are run only if the kubelet cannot have run them.

@@ -20,6 +20,7 @@ var killedWork = []scene.Scenario{
 	{Name: "work-evicted-by-kubelet", Play: workEvictedByKubelet},
 	{Name: "work-past-deadline", Play: workPastDeadline},
 	{Name: "work-fails-probe-never", Play: workFailsProbeForGood},
+	{Name: "work-fails-poststart", Play: workFailsPostStart},
 	{Name: "work-fails-probe-on-failure", Play: workFailsProbeOnce},
 	{Name: "work-outlasts-grace", Play: workOutlastsGrace(workload.Server("work", workload.Forever))},
 	{Name: "work-hook-outlasts-grace", Play: workOutlastsGrace(workload.Server("work", workload.Forever).PreStop("sleep 3600"))},
@@ -89,6 +90,19 @@ func workFailsProbeForGood(s *scene.Scene) {
 	sicken := s.Gate("sicken")
 	pod := startPoliteJob(s, withProxy(sickeningWork, proxy)).Pod()
 	sicken()
+	pod.Await(scene.Exited("work", 0), scene.StuckBy(sidecarsOutliveWork))
+
+	s.Await(scene.Finale)
+	pod.ExpectNever(scene.Phase(corev1.PodSucceeded))
+	pod.ExpectNotes("proxy", start)
+}
+
+func workFailsPostStart(s *scene.Scene) {
+	fail := s.Gate("fail")
+	pod := s.CreatePod(workload.NewPod("pod", proxy, politeWork.PostStart("gate fail; exit 1")).Sidecars("proxy"))
+	pod.AwaitNotes("work", start)
+	s.Await(scene.AgentUp)
+	fail()
 	pod.Await(scene.Exited("work", 0), scene.StuckBy(sidecarsOutliveWork))
 
 	s.Await(scene.Finale)

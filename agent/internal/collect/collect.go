@@ -58,7 +58,8 @@ func (n Node) Snapshot(ctx context.Context, only PodRef) (*snapshot.Snapshot, er
 	for i := range listed {
 		s.Pods = append(s.Pods, snapshot.Pod{Pod: trim.Pod(&listed[i])})
 		if at := slices.Index(unlisted, listed[i].UID); at >= 0 {
-			s.Node.RuntimeMatches, unlisted = true, slices.Delete(unlisted, at, at+1)
+			unlisted = slices.Delete(unlisted, at, at+1)
+			s.Node.RuntimeMatches = s.Node.RuntimeMatches || n.matches(ctx, &listed[i])
 		}
 	}
 	for _, uid := range unlisted {
@@ -80,6 +81,11 @@ func (n Node) Snapshot(ctx context.Context, only PodRef) (*snapshot.Snapshot, er
 	})
 	s.TakenAt = time.Now().UTC()
 	return s, n.addLookups(ctx, s)
+}
+
+func (n Node) matches(ctx context.Context, pod *corev1.Pod) bool {
+	state, _ := n.Runtime.Pod(ctx, pod.UID)
+	return state.Matches(pod)
 }
 
 func (n Node) readRuntime(ctx context.Context, pods []snapshot.Pod) error {

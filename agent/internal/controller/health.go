@@ -3,11 +3,9 @@ package controller
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/podmedic/podmedic/agent/internal/kube"
@@ -89,7 +87,7 @@ func (c *Controller) runtimeListed(report cri.Report) {
 	defer c.mu.Unlock()
 	if report.Err == nil {
 		c.node.RuntimeName = report.RuntimeName
-		c.matchLocked(report.Pods...)
+		c.checkMatchLocked()
 	} else {
 		// What comes back on the socket may be another runtime, or one that has lost its state.
 		c.node.RuntimeMatches = false
@@ -109,18 +107,15 @@ func (c *Controller) runtimeListed(report cri.Report) {
 	}
 }
 
-// matchLocked looks for the proof that the runtime is this node's: it has a pod that the API lists here.
-// A node on which nothing runs has no such proof, and is healthy without.
-func (c *Controller) matchLocked(inRuntime ...types.UID) {
-	if !c.node.RuntimeMatches && slices.ContainsFunc(inRuntime, func(uid types.UID) bool { return c.pods[uid] != nil && c.pods[uid].listed }) {
-		c.node.RuntimeMatches = true
-		c.enqueueAllLocked()
+// checkMatchLocked takes a node on which nothing runs for healthy, since no proof can be had there.
+// A runtime that has only just come up is not faulted before the workers have looked at its pods.
+func (c *Controller) checkMatchLocked() {
+	switch {
+	case c.node.RuntimeMatches || !c.anyPodRunsLocked():
+		c.setHealthLocked(metrics.DependencyRuntimeMatch, nil)
+	case c.health[metrics.DependencyRuntime] == nil:
+		c.setHealthLocked(metrics.DependencyRuntimeMatch, errOtherRuntime)
 	}
-	var err error
-	if !c.node.RuntimeMatches && c.anyPodRunsLocked() {
-		err = errOtherRuntime
-	}
-	c.setHealthLocked(metrics.DependencyRuntimeMatch, err)
 }
 
 func (c *Controller) anyPodRunsLocked() bool {

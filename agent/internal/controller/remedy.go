@@ -46,7 +46,7 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	var err error
 	switch remedy.Action {
 	case reconcile.ActionStandIn:
-		err = c.runtime.PlaceStandIns(ctx, v.in.Runtime.Active.ID, remedy.Targets)
+		err = c.runtime.PlaceStandIns(ctx, v.whole, v.in.Runtime.Active.ID, remedy.Targets)
 	case reconcile.ActionStop:
 		err = c.beginStop(ctx, v, remedy)
 		if apierrors.IsConflict(err) {

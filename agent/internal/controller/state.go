@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -29,6 +30,7 @@ type podState struct {
 	wake     *time.Timer
 	lookups  lookup.Pod
 	reported []reconcile.Rule
+	writes   *rate.Limiter
 	// done holds the keys of the Events recorded and the dry runs counted.
 	done []string
 	// untold holds the Events of remedies that the API server has not taken yet.
@@ -60,8 +62,10 @@ func (c *Controller) state(uid types.UID) (state *podState, runtimeUp bool) {
 func (c *Controller) input(uid types.UID, state *podState, runtime reconcile.RuntimePod) reconcile.Input {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.node.RuntimeMatches && len(runtime.Sandboxes()) > 0 && state.listed {
-		c.matchLocked(uid)
+	if !c.node.RuntimeMatches && state.listed && runtime.Matches(state.pod) {
+		c.node.RuntimeMatches = true
+		c.setHealthLocked(metrics.DependencyRuntimeMatch, nil)
+		c.enqueueAllLocked()
 	}
 	return reconcile.Input{
 		Pod: state.pod, Gone: state.gone, Runtime: runtime, Node: c.node, Policy: c.policy, Lookups: state.lookups.Lookups,

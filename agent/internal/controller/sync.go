@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -135,9 +136,26 @@ func (c *Controller) carryOut(ctx context.Context, v *visit, decision reconcile.
 		}
 	}
 	if len(decision.Conditions) > 0 {
-		errs = append(errs, c.api.SetConditions(ctx, v.in.Pod, decision.Conditions))
+		errs = append(errs, c.setConditions(ctx, v, decision.Conditions))
 	}
 	return errors.Join(errs...)
+}
+
+// setConditions paces a pod's writes, since two agents with different policies each undo the other's.
+func (c *Controller) setConditions(ctx context.Context, v *visit, conditions []corev1.PodCondition) error {
+	const burst, pace = 6, 5 * time.Second
+	if v.state.writes == nil {
+		v.state.writes = rate.NewLimiter(rate.Every(pace), burst)
+	}
+	if v.state.writes.Tokens() < 1 {
+		c.queue.AddAfter(v.uid, pace)
+		return nil
+	}
+	err := c.api.SetConditions(ctx, v.in.Pod, conditions)
+	if err == nil {
+		v.state.writes.Allow()
+	}
+	return err
 }
 
 func (c *Controller) record(ctx context.Context, v *visit, event kube.Event) error {

@@ -3,7 +3,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -164,8 +163,7 @@ func containersOf(in reconcile.Input) []Container {
 }
 
 func apiState(s corev1.ContainerStatus) APIState {
-	_, id, _ := strings.Cut(s.ContainerID, "://")
-	state := APIState{ID: reconcile.ContainerID(id), Ready: s.Ready}
+	state := APIState{ID: reconcile.StatusID(s), Ready: s.Ready}
 	switch {
 	case s.State.Running != nil:
 		state.State = apiRunning

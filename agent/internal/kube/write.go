@@ -3,7 +3,6 @@ package kube
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -51,9 +50,3 @@ func (c *Client) patch(ctx context.Context, pod *corev1.Pod, patch statusPatch) 
 	_, err = c.api.CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{FieldManager: component}, "status")
 	return err
 }
-
-// volatile matches what differs between two attempts that fail in the same way: IDs, ports, a trial's name.
-var volatile = regexp.MustCompile(`[0-9a-f]{64}|:\d+->|podmedic-trial-\w+`)
-
-// Cause words an error for a condition's message, which is to change only when the facts do.
-func Cause(err error) string { return volatile.ReplaceAllString(err.Error(), "...") }

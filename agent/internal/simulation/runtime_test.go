@@ -47,7 +47,7 @@ func (r runtimeModel) Watch(ctx context.Context, _ cri.Stream, listed func(cri.R
 	r.mu.Unlock()
 	seen, wasEmpty := map[types.UID]int{}, false
 	for ctx.Err() == nil {
-		report := cri.Report{Listing: cri.Listing{RuntimeName: "containerd"}, Stream: cri.StreamPoll}
+		report := cri.Report{RuntimeName: "containerd", Stream: cri.StreamPoll}
 		var differ []types.UID
 		report.Err = r.call(func() error {
 			// Another runtime on the socket means that the connection broke.
@@ -58,11 +58,8 @@ func (r runtimeModel) Watch(ctx context.Context, _ cri.Stream, listed func(cri.R
 			}
 			r.agent.onEmpty = wasEmpty
 			for _, p := range r.pods {
-				if state := 100*len(p.containers) + len(p.running()); p.sandbox.ID != "" && !wasEmpty {
-					report.Pods = append(report.Pods, p.object.UID)
-					if seen[p.object.UID] != state {
-						seen[p.object.UID], differ = state, append(differ, p.object.UID)
-					}
+				if state := 100*len(p.containers) + len(p.running()); p.sandbox.ID != "" && !wasEmpty && seen[p.object.UID] != state {
+					seen[p.object.UID], differ = state, append(differ, p.object.UID)
 				}
 			}
 			return nil
@@ -121,7 +118,7 @@ func (r runtimeModel) Recall(_ context.Context, uid types.UID) (recalled *corev1
 }
 
 // PlaceStandIns takes two steps, between which the agent may be killed.
-func (r runtimeModel) PlaceStandIns(_ context.Context, sandbox reconcile.SandboxID, targets []reconcile.Target) error {
+func (r runtimeModel) PlaceStandIns(_ context.Context, _ *corev1.Pod, sandbox reconcile.SandboxID, targets []reconcile.Target) error {
 	p, c := r.byContainer(targets[0].ID)
 	err := r.call(func() error {
 		r.require(p.kind == job && len(targets) == 1 && c.Name == "proxy" && sandbox == p.sandbox.ID, p, "a stand-in where none belongs")

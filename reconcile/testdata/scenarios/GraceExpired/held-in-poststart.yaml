@@ -22,11 +22,13 @@
 --- # decisions
 |
   at 0s:
+    read Events
     wake at 5s
   at 15s:
     suspect GraceExpired, due at 15s
     REMEDY GraceExpired: stop [hung hung-0, grace 5s, hook]
     read Lease
+    read Events
     wake at 22s
   at 16s:
     wake at 21s

@@ -23,13 +23,16 @@
   at 0s:
     nothing
   at 5s:
+    read Events
     wake at 10s
   at 30s:
     suspect SidecarsNotSignalled, due at 35s
     read Lease
+    read Events
     wake at 35s
   at 35s:
     suspect SidecarsNotSignalled, due at 35s
     REMEDY SidecarsNotSignalled: stop [proxy proxy-0, grace 1m0s, hook]
     read Lease
+    read Events
     wake at 42s

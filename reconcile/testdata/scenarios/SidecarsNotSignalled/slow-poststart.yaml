@@ -23,6 +23,7 @@
 --- # decisions
 |
   at 0s:
+    read Events
     wake at 5s
   at 20s:
     wake at 25s

@@ -13,9 +13,15 @@
   - {id: new, attempt: 1, ready: true, containers: [{id: proxy-1, state: Running}]}
   - {id: old, containers: [{id: work-0, state: Exited, exitCode: 255}]}
 - at: 2s
+  pod:
+    status:
+      containerStatuses:
+      - {name: work, containerID: "c://work-0", state: {terminated: {exitCode: 0}}}
+      - {name: proxy, containerID: "c://proxy-1", state: {running: {}}}
   sandboxes:
   - {id: new, attempt: 1, ready: true, containers: [{id: proxy-1, state: Running}]}
   - {id: old, containers: [{id: work-0, state: Exited}]}
+  lookups: {events: {}}
 
 --- # decisions
 |
@@ -25,7 +31,7 @@
     wake at 2m41s
   at 2s:
     suspect SidecarsOutliveWork, due at 2s
-    suspect StatusStale, due at 17s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
-    wake at 17s
+    read Events
+    wake at 32s

@@ -40,7 +40,6 @@
   at 11s:
     wake at 16s
   at 40s:
-    read Lease
-    wake at 47s
+    wake at 45s
   at 41s:
     nothing

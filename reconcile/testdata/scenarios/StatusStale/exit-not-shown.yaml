@@ -21,3 +21,5 @@
     STUCK StatusStale: The API shows container quick as running and ready, but it has exited with code 0. Check that the kubelet is running and can reach the API server; restarting it refreshes the status.
     event StatusStale
     write Stuck=True (StatusStale)
+    read Events
+    wake at 1m15s

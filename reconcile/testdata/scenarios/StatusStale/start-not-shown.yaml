@@ -35,3 +35,5 @@
     STUCK StatusStale: Container first runs (first-0), but the API does not show that instance as running. Check that the kubelet is running and can reach the API server; restarting it refreshes the status.
     event StatusStale
     write Stuck=True (StatusStale)
+    read Events
+    wake at 2h0m45s
