@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -162,16 +163,20 @@ func twoAgents(s *scene.Scene) {
 	}
 }
 
-// A frozen subscriber to CRI's own events stalls containerd 2 after about 14 pods.
+// A frozen subscriber to CRI's own events stalls containerd 2, once gRPC's buffers and a queue of 100
+// events are full. Each event carries its pod's annotations, so large ones save pods.
 func podsStartBesideFrozenAgent(s *scene.Scene) {
-	const count = 16
+	const count = 18
+	pad := func(pod *corev1.Pod) {
+		pod.Annotations = map[string]string{"example.com/padding": strings.Repeat("x", 64<<10)}
+	}
 	s.Await(eagerAgentBack)
 	s.Eventually("the agent to subscribe", func() bool { return subscribed.MatchString(fetch(s, s.Agent, "/metrics")) })
 
 	s.Await(freezeAgent)
 	var pods []scene.Pod
 	for i := range count {
-		pods = append(pods, s.CreatePod(workload.NewPod(fmt.Sprint("pod-", i), work, workload.Task("more", "exit 0"))))
+		pods = append(pods, s.CreatePod(workload.NewPod(fmt.Sprint("pod-", i), work, workload.Task("more", "exit 0")).With(pad)))
 	}
 	for _, pod := range pods {
 		pod.AwaitOutcome(corev1.PodSucceeded)
