@@ -86,11 +86,11 @@ func (r *rig) finishBatch(prefix string, times *finishTimes) (names []string) {
 	}
 	r.awaitRunning(bystanders + perBatch)
 
-	watch, err := pods.Watch(ctx, metav1.ListOptions{FieldSelector: "status.phase=Succeeded"})
+	watch, err := pods.Watch(ctx, metav1.ListOptions{FieldSelector: "status.phase=Succeeded", ResourceVersion: "0"})
 	r.must(err)
 	defer watch.Stop()
 	succeeded := map[string]time.Time{}
-	ticker, deadline := time.NewTicker(spacing), time.After(3*time.Minute)
+	ticker, deadline := time.NewTicker(spacing), time.After(time.Minute)
 	defer ticker.Stop()
 	for len(succeeded) < perBatch {
 		select {
@@ -100,7 +100,11 @@ func (r *rig) finishBatch(prefix string, times *finishTimes) (names []string) {
 				gates = gates[1:]
 			}
 		case event := <-watch.ResultChan():
-			if pod, ok := event.Object.(*corev1.Pod); ok && succeeded[pod.Name].IsZero() {
+			pod, ok := event.Object.(*corev1.Pod)
+			if !ok {
+				r.Fatal("the watch has ended:", event.Object)
+			}
+			if strings.HasPrefix(pod.Name, prefix+"-") && succeeded[pod.Name].IsZero() {
 				succeeded[pod.Name] = time.Now()
 			}
 		case <-deadline:
