@@ -83,7 +83,7 @@ func (c *Client) shows(ctx context.Context, a announcement) (types.UID, bool) {
 func await(ctx context.Context, limit time.Duration, done func(context.Context) bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	for pause := 10 * time.Millisecond; !done(ctx); pause += pause / 5 {
+	for pause := 10 * time.Millisecond; !done(ctx); pause += pause / 10 {
 		if sleep(ctx, pause) != nil {
 			return false
 		}

@@ -119,12 +119,14 @@ func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
 			labelPodUID: pod.GetUid(), labelPodName: pod.GetName(), labelPodNamespace: pod.GetNamespace(), labelContainerName: name,
 		},
 		Linux: &runtimeapi.LinuxContainerConfig{SecurityContext: &runtimeapi.LinuxContainerSecurityContext{
-			RunAsUser:      &runtimeapi.Int64Value{Value: nobody},
-			RunAsGroup:     &runtimeapi.Int64Value{Value: nobody},
-			Capabilities:   &runtimeapi.Capability{DropCapabilities: []string{"ALL"}},
-			NoNewPrivs:     true,
-			ReadonlyRootfs: true,
-			Seccomp:        &runtimeapi.SecurityProfile{ProfileType: runtimeapi.SecurityProfile_RuntimeDefault},
+			RunAsUser:    &runtimeapi.Int64Value{Value: nobody},
+			RunAsGroup:   &runtimeapi.Int64Value{Value: nobody},
+			Capabilities: &runtimeapi.Capability{DropCapabilities: []string{"ALL"}},
+			// This also spares the runtime a mount of the image to look up groups.
+			SupplementalGroupsPolicy: runtimeapi.SupplementalGroupsPolicy_Strict,
+			NoNewPrivs:               true,
+			ReadonlyRootfs:           true,
+			Seccomp:                  &runtimeapi.SecurityProfile{ProfileType: runtimeapi.SecurityProfile_RuntimeDefault},
 			NamespaceOptions: &runtimeapi.NamespaceOption{
 				Network: namespaces.GetNetwork(), Ipc: namespaces.GetIpc(), UsernsOptions: namespaces.GetUsernsOptions(),
 				Pid: runtimeapi.NamespaceMode_CONTAINER,

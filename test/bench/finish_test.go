@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	batches = 4
+	batches = 2
 	// perBatch pods, half of each kind, are on the node beside the bystanders.
-	perBatch = 14
-	// spacing is no multiple of the kubelet's relist period, so that the exits fall all over that.
-	spacing = 1370 * time.Millisecond
+	perBatch = 20
+	// relistPeriod is the kubelet's. The exits are spread evenly over it.
+	relistPeriod = time.Second
 
 	noteExit workload.Note = "exit"
 )
@@ -90,25 +90,23 @@ func (r *rig) finishBatch(prefix string, times *finishTimes) (names []string) {
 	r.must(err)
 	defer watch.Stop()
 	succeeded := map[string]time.Time{}
-	ticker, deadline := time.NewTicker(spacing), time.After(time.Minute)
-	defer ticker.Stop()
-	for len(succeeded) < perBatch {
-		select {
-		case <-ticker.C:
-			if len(gates) > 0 {
-				r.must(gates[0].Open())
-				gates = gates[1:]
+	// One at a time: on few cores, pods that end together mostly measure each other.
+	for i, name := range names {
+		time.Sleep(relistPeriod * time.Duration(i/2) / (perBatch / 2))
+		r.must(gates[i].Open())
+		for deadline := time.After(time.Minute); succeeded[name].IsZero(); {
+			select {
+			case event := <-watch.ResultChan():
+				pod, ok := event.Object.(*corev1.Pod)
+				if !ok {
+					r.Fatal("the watch has ended:", event.Object)
+				}
+				if pod.Name == name {
+					succeeded[name] = time.Now()
+				}
+			case <-deadline:
+				r.Fatal(name, "has not succeeded")
 			}
-		case event := <-watch.ResultChan():
-			pod, ok := event.Object.(*corev1.Pod)
-			if !ok {
-				r.Fatal("the watch has ended:", event.Object)
-			}
-			if strings.HasPrefix(pod.Name, prefix+"-") && succeeded[pod.Name].IsZero() {
-				succeeded[pod.Name] = time.Now()
-			}
-		case <-deadline:
-			r.Fatalf("only %d of %d pods succeeded", len(succeeded), perBatch)
 		}
 	}
 

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -69,9 +71,23 @@ func (r *rig) measure(stream string) results {
 	// The pods finish first, so that the memory is that of an agent which has worked.
 	measured.finish = r.measureFinish(strings.ToLower(stream))
 	measured.rest = r.measureRest()
+	r.printRuntimeTime()
 	_, err = r.node.Kubectl(ctx, "delete", "--namespace", testagent.Namespace, "daemonset/podmedic", "--cascade=foreground")
 	r.must(err)
 	return measured
+}
+
+// printRuntimeTime shows the runtime's share of the time to finish a pod.
+func (r *rig) printRuntimeTime() {
+	_, metrics, err := r.agent.Get(r.Context(), "/metrics")
+	r.must(err)
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(strings.NewReader(metrics))
+	r.must(err)
+	for _, calls := range families["podmedic_runtime_request_duration_seconds"].GetMetric() {
+		took := calls.GetHistogram()
+		fmt.Printf("  %s: %.0f ms on average\n", calls.GetLabel()[0].GetValue(), 1000*took.GetSampleSum()/float64(took.GetSampleCount()))
+	}
 }
 
 func (r *rig) must(err error) {

@@ -11,8 +11,8 @@ import (
 
 const (
 	// settling lets the kubelet clean up after the finished pods.
-	settling    = 15 * time.Second
-	restWindow  = 60 * time.Second
+	settling    = 10 * time.Second
+	restWindow  = 45 * time.Second
 	scrapeEvery = 30 * time.Second
 )
 

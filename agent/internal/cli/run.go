@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -49,6 +50,10 @@ what is wrong, and free it where that is safe. SIGHUP reloads the configuration.
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: options.logLevel}))
 			klog.SetSlogLogger(log)
+			// Memory is paid for on every node, and the heap is small enough to collect often.
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(50)
+			}
 			return options.run(cmd.Context(), log)
 		},
 	}
