@@ -22,7 +22,7 @@ var mutants = []struct{ name, file, check, without, caught string }{
 	{"runtime is the kubelet's", "reconcile/decide.go", "case !in.Node.RuntimeMatches &&", "case false &&", "healthy pod|not stopped"},
 	{"claim of a hook", "reconcile/stop.go", "case slices.Contains(claimed,", "case false && slices.Contains(claimed,", "second preStop hook"},
 	{"critical pods", "reconcile/owner.go", "0) >= criticalPriority", "0) < 0", "critical pod"},
-	{"live read", "agent/internal/controller/sync.go", "if !live {", "if true {", "healthy pod|ended by its deletion|where none belongs"},
+	{"live read", "agent/internal/controller/sync.go", "if !live {", "if true {", "healthy pod|ended by its deletion|where none belongs|yet to terminate"},
 }
 
 // TestMutants shows that the simulation can fail. Without -mutants it only keeps the list up to date,
