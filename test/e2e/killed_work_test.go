@@ -90,11 +90,7 @@ func workFailsProbeForGood(s *scene.Scene) {
 	sicken := s.Gate("sicken")
 	pod := startPoliteJob(s, withProxy(sickeningWork, proxy)).Pod()
 	sicken()
-	pod.Await(scene.Exited("work", 0), scene.StuckBy(sidecarsOutliveWork))
-
-	s.Await(scene.Finale)
-	pod.ExpectNever(scene.Phase(corev1.PodSucceeded))
-	pod.ExpectNotes("proxy", start)
+	expectOnlyReported(s, pod)
 }
 
 func workFailsPostStart(s *scene.Scene) {
@@ -103,6 +99,12 @@ func workFailsPostStart(s *scene.Scene) {
 	pod.AwaitNotes("work", start)
 	s.Await(scene.AgentUp)
 	fail()
+	expectOnlyReported(s, pod)
+}
+
+// expectOnlyReported is for killed work that exits 0: the pod is not finished, and its sidecar is left alone.
+func expectOnlyReported(s *scene.Scene, pod scene.Pod) {
+	s.Helper()
 	pod.Await(scene.Exited("work", 0), scene.StuckBy(sidecarsOutliveWork))
 
 	s.Await(scene.Finale)
