@@ -18,7 +18,7 @@ func (c Cache) Containerd(ctx context.Context, version string) (string, error) {
 		return filepath.Join(root, "usr/bin"), err
 	}
 	return c.ensure(ctx, "containerd-"+version, func(dir string) error {
-		args := []string{"install", "-tags", "no_btrfs,no_devmapper,no_zfs"}
+		args := []string{"install", "-trimpath", "-tags", "no_btrfs,no_devmapper,no_zfs"}
 		for _, program := range []string{"containerd", "containerd-shim-runc-v2", "ctr"} {
 			args = append(args, "github.com/containerd/containerd/v2/cmd/"+program+"@"+version)
 		}

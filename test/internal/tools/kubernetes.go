@@ -2,89 +2,77 @@ package tools
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
+	"time"
 )
-
-const officialReleases = "https://dl.k8s.io/release"
 
 var kubernetesPrograms = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubectl"}
 
+// A kubernetesSource is a place to get a release from.
+type kubernetesSource interface {
+	fmt.Stringer
+	// offers returns nil if the source can be reached and has the version.
+	offers(ctx context.Context, version string) error
+	// install puts kubernetesPrograms into dir/bin.
+	install(ctx context.Context, version, dir string) error
+}
+
+func prebuiltSources() []kubernetesSource {
+	return []kubernetesSource{officialRelease{url: "https://dl.k8s.io/release", patience: 5 * time.Second}, condaForge{}}
+}
+
 // Kubernetes returns a folder with the control plane, the kubelet and kubectl of a version such as
-// "1.34.3": from conda-forge where micromamba is on the PATH, else from the official release.
+// "1.37.2". It takes the official download, else conda-forge's packages, and else compiles the
+// release, which takes about ten minutes.
 func (c Cache) Kubernetes(ctx context.Context, version string) (string, error) {
-	dir, err := c.ensure(ctx, "kubernetes-"+version, func(dir string) error {
-		if _, err := exec.LookPath("micromamba"); err != nil {
-			return downloadRelease(ctx, officialReleases, version, filepath.Join(dir, "bin"))
+	return c.kubernetesFrom(ctx, version, append(prebuiltSources(), goModule{logf: c.Logf}))
+}
+
+// kubernetesFrom passes over only a source that does not offer the version. An install that
+// fails, as for a wrong checksum, is for the user to see.
+func (c Cache) kubernetesFrom(ctx context.Context, version string, sources []kubernetesSource) (string, error) {
+	dir, err := c.ensure(ctx, kubernetesFolder(version), func(dir string) error {
+		source, err := firstOffer(ctx, version, sources)
+		if err != nil {
+			return err
 		}
-		return condaCreate(ctx, dir, "kubernetes-server="+version, "kubernetes-client="+version)
+		c.Logf("Taking Kubernetes %s from %s", version, source)
+		return source.install(ctx, version, dir)
 	})
 	return filepath.Join(dir, "bin"), err
 }
 
-func condaCreate(ctx context.Context, dir string, packages ...string) error {
-	args := []string{"create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
-	return run(exec.CommandContext(ctx, "micromamba", append(args, packages...)...))
+// NewestPrebuiltKubernetes returns the first of the versions that Kubernetes would not have to
+// compile: one that is in the cache or can be downloaded.
+func (c Cache) NewestPrebuiltKubernetes(ctx context.Context, newestFirst []string) (string, error) {
+	return c.newestFrom(ctx, newestFirst, prebuiltSources())
 }
 
-func downloadRelease(ctx context.Context, releases, version, dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	for _, program := range kubernetesPrograms {
-		url := fmt.Sprintf("%s/v%s/bin/linux/%s/%s", releases, version, runtime.GOARCH, program)
-		if err := downloadVerified(ctx, url, filepath.Join(dir, program)); err != nil {
-			return err
+func (c Cache) newestFrom(ctx context.Context, newestFirst []string, sources []kubernetesSource) (string, error) {
+	var err error
+	for _, version := range newestFirst {
+		if isComplete(filepath.Join(c.Dir, kubernetesFolder(version))) {
+			return version, nil
+		}
+		if _, err = firstOffer(ctx, version, sources); err == nil {
+			return version, nil
 		}
 	}
-	return nil
+	return "", errors.Join(errors.New("no release of Kubernetes can be downloaded"), err)
 }
 
-// downloadVerified makes the file executable only once it matches the checksum published beside it.
-func downloadVerified(ctx context.Context, url, path string) error {
-	var published strings.Builder
-	if err := get(ctx, url+".sha256", &published); err != nil {
-		return err
+func firstOffer(ctx context.Context, version string, sources []kubernetesSource) (kubernetesSource, error) {
+	var refusals []error
+	for _, source := range sources {
+		err := source.offers(ctx, version)
+		if err == nil {
+			return source, nil
+		}
+		refusals = append(refusals, fmt.Errorf("%s: %w", source, err))
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	hash := sha256.New()
-	if err := errors.Join(get(ctx, url, io.MultiWriter(file, hash)), file.Close()); err != nil {
-		return err
-	}
-	want, _, _ := strings.Cut(strings.TrimSpace(published.String()), " ")
-	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
-		return fmt.Errorf("%s has checksum %s, but %.64q is published", url, got, want)
-	}
-	return os.Chmod(path, 0o755)
+	return nil, errors.Join(refusals...)
 }
 
-func get(ctx context.Context, url string, body io.Writer) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("GET %s: %s", url, response.Status)
-	}
-	if _, err := io.Copy(body, response.Body); err != nil {
-		return fmt.Errorf("GET %s: %w", url, err)
-	}
-	return nil
-}
+func kubernetesFolder(version string) string { return "kubernetes-" + version }

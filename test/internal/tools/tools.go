@@ -5,6 +5,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -98,6 +99,17 @@ func (c Cache) heartbeat(name string) (stop func()) {
 		}
 	}()
 	return func() { done <- struct{}{} }
+}
+
+// output runs a command and puts its standard error into the error.
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	return stdout, nil
 }
 
 func run(cmd *exec.Cmd) error {
