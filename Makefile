@@ -42,6 +42,7 @@ $(BIN)/%/podmedic: FORCE
 test: ## Run every test; those on a real node need root
 	CGO_ENABLED=1 go test -race $$(go list ./... | grep -v '/podmedic/test\(/\|$$\)')
 ifeq ($(shell id -u),0)
+	go run ./test/programs
 	$(NODE_TESTS)
 else
 	$(NODE_TESTS) -v 2>&1 | awk -f test/left-out.awk

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/e2e"
 
-: "${KUBELETS:=1.29.4 1.30.3 1.31.4 1.32.2 1.33.4 1.34.3}"
+: "${KUBELETS:=1.29.4 1.30.3 1.31.4 1.32.2 1.33.4 1.34.3 1.35.4 1.36.3 1.37.2}"
 : "${CONTAINERDS:=debian v2.4.2}"
 : "${TESTS:=.}"
 : "${PAIRS_AT_ONCE:=1}"
@@ -15,6 +15,12 @@ fi
 
 out=$(mktemp -d "${TMPDIR:-/tmp}/podmedic-matrix.XXXXXX")
 go test -c -o "$out/e2e.test" .
+
+# Here the progress shows, and no test's time runs.
+for containerd in $CONTAINERDS; do
+  # shellcheck disable=SC2086 # One argument for each version.
+  PODMEDIC_TEST_CONTAINERD=$containerd go run ../programs $KUBELETS
+done
 
 run_pair() {
   local log=$out/$1-$2.log result=ok

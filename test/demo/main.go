@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/podmedic/podmedic/test/internal/node"
+	"github.com/podmedic/podmedic/test/internal/tools"
 )
 
 const exitInterrupted = 130
@@ -32,9 +33,32 @@ func main() {
 	}
 }
 
+// chooseKubernetes spares a newcomer the ten minutes that it takes to compile a release.
+func chooseKubernetes(ctx context.Context) (string, error) {
+	if chosen := os.Getenv(node.KubernetesEnv); chosen != "" {
+		return chosen, nil
+	}
+	cache, err := tools.OpenCache(func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) })
+	if err != nil {
+		return "", err
+	}
+	version, err := cache.NewestPrebuiltKubernetes(ctx, node.Releases)
+	if err != nil {
+		return "", fmt.Errorf("%w\nTo compile one, set %s=%s", err, node.KubernetesEnv, node.DefaultKubernetes)
+	}
+	return version, nil
+}
+
 func run(ctx context.Context) (err error) {
+	if os.Geteuid() != 0 {
+		return node.ErrNeedsRoot
+	}
 	heading("Starting a one-node cluster. The first run installs its programs, which takes some minutes.")
-	n, err := node.Start(ctx, node.Options{})
+	version, err := chooseKubernetes(ctx)
+	if err != nil {
+		return err
+	}
+	n, err := node.Start(ctx, node.Options{Kubernetes: version})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/tools"
 )
 
@@ -20,7 +21,7 @@ const (
 	deployDir = root + "/deploy"
 	chartDir  = deployDir + "/chart"
 
-	newestKubernetes = "1.34.3"
+	newestKubernetes = node.DefaultKubernetes
 )
 
 // toolPath returns the path of a program, which it installs if need be.
@@ -36,7 +37,11 @@ func toolPath(t *testing.T, program string) string {
 	case "helm":
 		dir, err = cache.Helm(t.Context())
 	case "kubectl":
-		dir, err = cache.Kubernetes(t.Context(), newestKubernetes)
+		// To render manifests is not worth compiling Kubernetes.
+		var version string
+		version, err = cache.NewestPrebuiltKubernetes(t.Context(), node.Releases)
+		check(t, err)
+		dir, err = cache.Kubernetes(t.Context(), version)
 	case "prometheus", "promtool":
 		dir, err = cache.Prometheus(t.Context(), program)
 	default:

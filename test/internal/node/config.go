@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/yaml"
 )
 
@@ -27,8 +27,7 @@ func (n *Node) writeConfiguration() error {
 	}
 	variables := strings.NewReplacer(
 		"${DIR}", n.dir,
-		"${POD_CGROUPS}", strconv.FormatBool(n.Options.PodCgroups != ""),
-		"${CGROUP_DRIVER}", string(cmp.Or(n.Options.PodCgroups, Cgroupfs)),
+		"${CGROUP_DRIVER}", string(n.Options.PodCgroups),
 		"${SYSTEMD}", strconv.FormatBool(n.Options.PodCgroups == Systemd),
 	)
 	for name, path := range map[string]string{
@@ -43,7 +42,7 @@ func (n *Node) writeConfiguration() error {
 		}
 		content := []byte(variables.Replace(string(template)))
 		if name == "kubelet.yaml" {
-			if content, err = overlayYAML(content, []byte(n.Options.KubeletConfig)); err != nil {
+			if content, err = overlayYAML(content, n.kubeletConfigOfVersion(), []byte(n.Options.KubeletConfig)); err != nil {
 				return fmt.Errorf("read Options.KubeletConfig: %w", err)
 			}
 		}
@@ -54,12 +53,24 @@ func (n *Node) writeConfiguration() error {
 	if n.Options.ControlPlaneOnly {
 		return nil
 	}
+	if err := n.writeSlowRunc(); err != nil {
+		return err
+	}
 	for _, plugin := range []string{"bridge", "host-local", "loopback"} {
 		if err := os.Symlink(filepath.Join(n.programs.cniPlugins, plugin), filepath.Join(n.CNIBinDir(), plugin)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// kubeletConfigOfVersion holds the keys that older kubelets do not know.
+func (n *Node) kubeletConfigOfVersion() []byte {
+	if release, err := version.ParseGeneric(n.Options.Kubernetes); err == nil && release.LessThan(version.MajorMinor(1, 35)) {
+		return nil
+	}
+	// From 1.35 the kubelet refuses a machine with cgroup v1.
+	return []byte("failCgroupV1: false")
 }
 
 // overlayYAML joins mappings; a later one's top-level keys win.

@@ -35,11 +35,7 @@ func (n *Node) ImportArchive(ctx context.Context, archive io.Reader) error {
 	return err
 }
 
-func (n *Node) importBaseImages(ctx context.Context) error {
-	layer, err := busyboxLayer(ctx, n.programs.find("busybox"))
-	if err != nil {
-		return err
-	}
+func (n *Node) importBaseImages(ctx context.Context, layer []byte) error {
 	config := func(command string) []byte {
 		return fmt.Appendf(nil, `{"architecture": %q, "os": "linux", "config": {"Env": ["PATH=/bin"], "Cmd": %s},
 			"rootfs": {"type": "layers", "diff_ids": ["sha256:%x"]}}`, runtime.GOARCH, command, sha256.Sum256(layer))

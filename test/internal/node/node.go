@@ -1,5 +1,5 @@
 // Package node runs a throwaway one-node Kubernetes cluster from the real programs: etcd, the
-// control plane, the kubelet, containerd and runc. It needs root, but no Docker and no registry.
+// control plane, the kubelet, containerd and runc. It needs root, but no Docker and no outside registry.
 //
 // A cluster has a network namespace of its own, so several can run at once and none can reach
 // anything outside. Its node is a PID, mount and cgroup namespace inside that network.
@@ -45,6 +45,7 @@ type Node struct {
 	cgroups     []string
 	keeper      *helper
 	certificate []byte
+	registry    *registry
 
 	mu      sync.Mutex
 	machine *helper // The node's first process; nil while the node is off.
@@ -92,7 +93,17 @@ func (n *Node) bringUp(ctx context.Context) error {
 	if err := n.powerOn(ctx); err != nil {
 		return err
 	}
-	if err := n.importBaseImages(ctx); err != nil {
+	layer, err := busyboxLayer(ctx, n.programs.find("busybox"))
+	if err != nil {
+		return err
+	}
+	if err := n.importBaseImages(ctx, layer); err != nil {
+		return err
+	}
+	if err := n.startRegistry(ctx, layer); err != nil {
+		return err
+	}
+	if err := n.createSlowRuntimeClass(ctx); err != nil {
 		return err
 	}
 	if err := n.Start(ctx, Kubelet); err != nil {
@@ -104,6 +115,9 @@ func (n *Node) bringUp(ctx context.Context) error {
 // Close ends every process of the cluster and removes its cgroups and files.
 func (n *Node) Close() error {
 	n.powerOff()
+	if n.registry != nil {
+		n.registry.close()
+	}
 	if err := n.keeper.finish(); err != nil {
 		return fmt.Errorf("clean up %s: %w", n.dir, err)
 	}

@@ -14,8 +14,12 @@ const (
 	ContainerdEnv = "PODMEDIC_TEST_CONTAINERD"
 )
 
+// Releases are the versions of Kubernetes that the node is known to run, newest first.
+var Releases = []string{DefaultKubernetes, "1.36.3", "1.35.4", "1.34.3", "1.33.4", "1.32.2", "1.31.4", "1.30.3", "1.29.4"}
+
 const (
-	defaultKubernetes = "1.34.3"
+	// DefaultKubernetes is the version of a node for which none is chosen.
+	DefaultKubernetes = "1.37.2"
 	defaultContainerd = "v2.4.2"
 	// DebianContainerd selects the distribution's containerd: 1.6 in Debian 12.
 	DebianContainerd = tools.DebianContainerd
@@ -39,7 +43,7 @@ type Options struct {
 	// ControlPlaneOnly starts only etcd and the API server, with a Node object and no kubelet.
 	// No controller changes what a test writes, and pods need no service account.
 	ControlPlaneOnly bool
-	// PodCgroups, if set, gives each pod a cgroup with its limits.
+	// PodCgroups is the driver that gives each pod a cgroup with its limits. The default is Cgroupfs.
 	PodCgroups CgroupDriver
 	// KubeletConfig is YAML for a KubeletConfiguration. Its keys replace the node's own.
 	KubeletConfig string
@@ -48,7 +52,8 @@ type Options struct {
 }
 
 func (o Options) withDefaults() Options {
-	o.Kubernetes = cmp.Or(o.Kubernetes, os.Getenv(KubernetesEnv), defaultKubernetes)
+	o.Kubernetes = cmp.Or(o.Kubernetes, os.Getenv(KubernetesEnv), DefaultKubernetes)
+	o.PodCgroups = cmp.Or(o.PodCgroups, Cgroupfs)
 	o.Containerd = cmp.Or(o.Containerd, os.Getenv(ContainerdEnv), defaultContainerd)
 	if o.Logf == nil {
 		o.Logf = func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

@@ -17,6 +17,12 @@ type programs struct {
 	systemd    systemdInstall
 }
 
+// Install fetches or compiles the programs of a cluster ahead of Start, which would do so too.
+func Install(ctx context.Context, options Options) error {
+	_, err := install(ctx, options.withDefaults())
+	return err
+}
+
 func install(ctx context.Context, options Options) (programs, error) {
 	cache, err := tools.OpenCache(options.Logf)
 	if err != nil {

@@ -6,8 +6,10 @@ volumePluginDir: ${DIR}/volume-plugins
 fileCheckFrequency: 1s
 maxPods: 250
 cgroupDriver: ${CGROUP_DRIVER}
-cgroupsPerQOS: ${POD_CGROUPS}
 enforceNodeAllocatable: []
+# Tests share a node, so one's slow pull must not hold up or use up another's.
+serializeImagePulls: false
+registryPullQPS: 0
 # The state of the real machine must not stop the kubelet, nor make it evict pods or remove images.
 failSwapOn: false
 imageGCHighThresholdPercent: 100

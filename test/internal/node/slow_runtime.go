@@ -1,0 +1,29 @@
+package node
+
+import (
+	"context"
+	"os"
+
+	nodev1 "k8s.io/api/node/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// SlowRuntimeClass is a RuntimeClass, and its handler, that every node has. In a pod that names it,
+// each container, a stand-in too, stays Created for a second longer while it is being started.
+// Sandboxes, hooks and stops are as fast as ever.
+const SlowRuntimeClass = "slow"
+
+// writeSlowRunc writes the program that config/containerd.toml names for the handler.
+func (n *Node) writeSlowRunc() error {
+	script, err := configFiles.ReadFile("config/slow-runc")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(n.path("slow-runc"), script, 0o755)
+}
+
+func (n *Node) createSlowRuntimeClass(ctx context.Context) error {
+	class := &nodev1.RuntimeClass{ObjectMeta: metav1.ObjectMeta{Name: SlowRuntimeClass}, Handler: SlowRuntimeClass}
+	_, err := n.Client.NodeV1().RuntimeClasses().Create(ctx, class, metav1.CreateOptions{})
+	return err
+}
