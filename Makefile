@@ -23,9 +23,14 @@ RELEASE  := go run ./internal/release
 # command cannot see that they depend on the agent's source.
 NODE_TESTS := go test -p 1 -count=1 -timeout 30m ./test/...
 
+# For "make twins": the first seed, and the number of pairs on the normal and on the slowed runtime.
+SEED       ?= 1
+PAIRS      ?= 500
+SLOW_PAIRS ?= $(PAIRS)
+
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build image dist test matrix lint bench mutants demo clean help FORCE
+.PHONY: build image dist test twins matrix lint bench mutants demo clean help FORCE
 
 build: ## Write the static bin/podmedic
 	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
@@ -47,6 +52,10 @@ ifeq ($(shell id -u),0)
 else
 	$(NODE_TESTS) -v 2>&1 | awk -f test/left-out.awk
 endif
+
+twins: ## Compare Jobs with their native twins; takes SEED, PAIRS, SLOW_PAIRS; needs root
+	go run ./test/programs
+	CI=true go test -count=1 -timeout 0 -v ./test/twin -run TestTwins -seed $(SEED) -pairs $(PAIRS) -slow-pairs $(SLOW_PAIRS)
 
 matrix: ## Run the end-to-end tests on each kubelet and containerd; takes KUBELETS, CONTAINERDS, TESTS; needs root
 	test/matrix.sh
