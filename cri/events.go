@@ -20,6 +20,8 @@ const (
 type announcement struct {
 	id   reconcile.ContainerID
 	exit bool
+	// exitCode is known only from containerd's own events. CRI's come when the status shows it anyway.
+	exitCode int32
 }
 
 // subscribe passes on the stream's events until it breaks. announce must not block: the runtime
@@ -53,7 +55,7 @@ func (c *Client) subscribeContainerd(ctx context.Context, announce func(announce
 			announce(announcement{id: reconcile.ContainerID(start.GetContainerID())})
 		// An exit under another ID is that of an exec: a probe or a hook.
 		case envelope.GetTopic() == topicExit && proto.Unmarshal(payload, &exit) == nil && exit.GetID() == exit.GetContainerID():
-			announce(announcement{id: reconcile.ContainerID(exit.GetContainerID()), exit: true})
+			announce(announcement{id: reconcile.ContainerID(exit.GetContainerID()), exit: true, exitCode: int32(exit.GetExitStatus())})
 		}
 	}
 }

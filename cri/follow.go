@@ -1,6 +1,7 @@
 package cri
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -45,16 +46,19 @@ func (f *followers) follow(a announcement) {
 	f.background.Go(func() {
 		defer f.slots.Release(1)
 		var uid types.UID
-		shown := await(f.ctx, followFor, func(ctx context.Context) (shown bool) {
-			var found types.UID
-			if found, shown = f.client.shows(ctx, a); found != "" {
-				uid = found
+		await(f.ctx, followFor, func(ctx context.Context) bool {
+			found, shown := f.client.shows(ctx, a)
+			if a.exit && !shown {
+				f.client.index.announceExit(a.id, a.exitCode)
 			}
+			// A sidecar's failure decides the pod's outcome at the kubelet's next look. Until CRI shows
+			// it, there is a head start.
+			if uid == "" && found != "" && !shown && a.exitCode != 0 {
+				f.changed(found)
+			}
+			uid = cmp.Or(found, uid)
 			return shown
 		})
-		if !shown && a.exit {
-			f.client.index.announceExit(a.id)
-		}
 		if uid != "" {
 			f.changed(uid)
 		}

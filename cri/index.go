@@ -19,8 +19,8 @@ import (
 type index struct {
 	mu   sync.Mutex
 	pods map[types.UID]indexedPod
-	// announced holds the containers whose announced exit CRI has not shown.
-	announced map[reconcile.ContainerID]bool
+	// announced holds the exit codes of the containers whose announced exit CRI has not shown.
+	announced map[reconcile.ContainerID]int32
 }
 
 type indexedPod struct {
@@ -108,10 +108,11 @@ func (x *index) replace(pods map[types.UID]indexedPod, containers []*runtimeapi.
 			changed = append(changed, uid)
 		}
 	}
-	announced := map[reconcile.ContainerID]bool{}
+	announced := map[reconcile.ContainerID]int32{}
 	for _, c := range containers {
-		if id := reconcile.ContainerID(c.GetId()); x.announced[id] && c.GetState() != runtimeapi.ContainerState_CONTAINER_EXITED {
-			announced[id] = true
+		id := reconcile.ContainerID(c.GetId())
+		if code, ok := x.announced[id]; ok && c.GetState() != runtimeapi.ContainerState_CONTAINER_EXITED {
+			announced[id] = code
 		}
 	}
 	x.pods, x.announced = pods, announced
@@ -125,14 +126,15 @@ func (x *index) unlabelled(uid types.UID) []string {
 }
 
 // announceExit is called only after a list, which makes the map.
-func (x *index) announceExit(id reconcile.ContainerID) {
+func (x *index) announceExit(id reconcile.ContainerID, code int32) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.announced[id] = true
+	x.announced[id] = code
 }
 
-func (x *index) exitAnnounced(id reconcile.ContainerID) bool {
+func (x *index) announcedExit(id reconcile.ContainerID) (code int32, announced bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.announced[id]
+	code, announced = x.announced[id]
+	return code, announced
 }

@@ -1,6 +1,7 @@
 package cri
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -159,7 +160,9 @@ func (c *Client) readContainers(ctx context.Context, sandbox reconcile.SandboxID
 			continue
 		}
 		container := plainContainer(id, s)
-		container.ExitAnnounced = container.MayRun() && c.index.exitAnnounced(id)
+		if code, announced := c.index.announcedExit(id); announced && container.MayRun() {
+			container.ExitAnnounced, container.ExitCode = true, code
+		}
 		containers = append(containers, container)
 	}
 	return containers, nil
@@ -170,9 +173,13 @@ func plainContainer(id reconcile.ContainerID, s *runtimeapi.ContainerStatus) rec
 	if asked := s.GetImage().GetUserSpecifiedImage(); asked != "" {
 		images = []string{asked}
 	}
+	name := s.GetMetadata().GetName()
+	if isOwn(s.GetAnnotations()) {
+		name = cmp.Or(s.GetLabels()[labelContainerName], name) // see coverConfig
+	}
 	return reconcile.Container{
 		ID:         id,
-		Name:       s.GetMetadata().GetName(),
+		Name:       name,
 		Attempt:    s.GetMetadata().GetAttempt(),
 		State:      plainState(s),
 		ExitCode:   s.GetExitCode(),
@@ -180,7 +187,7 @@ func plainContainer(id reconcile.ContainerID, s *runtimeapi.ContainerStatus) rec
 		StartedAt:  timestamp(s.GetStartedAt()),
 		FinishedAt: timestamp(s.GetFinishedAt()),
 		Images:     images,
-		StandIn:    s.GetAnnotations()[annotationStandIn] != "",
+		StandIn:    isOwn(s.GetAnnotations()),
 	}
 }
 

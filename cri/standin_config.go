@@ -9,8 +9,11 @@ import (
 	"maps"
 	"os"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/rand"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/internal/standin"
@@ -32,7 +35,7 @@ const (
 type site struct {
 	id      reconcile.SandboxID
 	handler string
-	// config is what the kubelet sent when it made the sandbox.
+	// config is what the kubelet sent when it made the sandbox, but for the cgroup.
 	config  *runtimeapi.PodSandboxConfig
 	image   string
 	command []string
@@ -69,13 +72,16 @@ func (c *Client) surveySite(ctx context.Context, id reconcile.SandboxID) (site, 
 	if !path.IsAbs(info.Config.GetLogDirectory()) {
 		return site{}, errors.New("the sandbox has no log directory")
 	}
+	if linux := info.Config.GetLinux(); linux != nil {
+		linux.CgroupParent = abovePodCgroup(linux.GetCgroupParent())
+	}
 	s := site{id: id, handler: reply.GetStatus().GetRuntimeHandler(), config: info.Config, image: info.Image}
 	executable, err := os.Executable()
 	if err != nil {
 		return site{}, err
 	}
 	if c.options.AgentPod != "" {
-		s.command = []string{executable, standin.Argument}
+		s.command = []string{executable}
 		s.image, err = c.agentImage(ctx)
 		return s, err
 	}
@@ -106,12 +112,12 @@ func (c *Client) agentImage(ctx context.Context) (string, error) {
 // It must have a log path. When the kubelet removes a container, it deletes every file that begins with
 // that path; with none, it deletes the entries of its working directory, which is the node's root.
 // The name must not end in .log, or log shippers would read a linked log all over again.
-func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
+func (s site) baseConfig(name, argument string) *runtimeapi.ContainerConfig {
 	pod, namespaces := s.config.GetMetadata(), s.namespaces()
 	return &runtimeapi.ContainerConfig{
 		Metadata:   &runtimeapi.ContainerMetadata{Name: name},
 		Image:      &runtimeapi.ImageSpec{Image: s.image},
-		Command:    s.command,
+		Command:    append(slices.Clip(s.command), argument),
 		WorkingDir: "/",
 		LogPath:    name + ".stand-in",
 		Mounts:     s.mounts,
@@ -136,19 +142,40 @@ func (s site) baseConfig(name string) *runtimeapi.ContainerConfig {
 }
 
 func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
-	config := s.baseConfig(name)
+	config := s.baseConfig(name, standin.Argument)
 	config.Annotations = map[string]string{annotationStandIn: standInTrial}
 	return config
 }
 
 // standInConfig describes the instance after the sidecar's newest, which is nil if it was never created.
-func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
-	config := s.baseConfig(name)
+// Its attempt is the one with which the kubelet would restart the sidecar on seeing it wait, so the
+// runtime refuses that.
+func (s site) standInConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
+	attempt := sidecar.GetMetadata().GetAttempt() + 1
+	config := s.instanceConfig(target, sidecar, target.Name, strconv.FormatUint(uint64(attempt), 10))
+	config.Metadata.Attempt = attempt
+	return config
+}
+
+// coverConfig describes a stand-in that has the sidecar's name only in its label. The kubelet's status
+// goes by the label, but its garbage collector by the name (pkg/kubelet/kuberuntime/kuberuntime_gc.go),
+// and would keep only the newest instance.
+func (s site) coverConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
+	name := "podmedic-cover-" + rand.String(8)
+	return s.instanceConfig(target, sidecar, name, name)
+}
+
+func (s site) instanceConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus, name, logName string) *runtimeapi.ContainerConfig {
+	argument := standin.Argument
+	if target.HandOver {
+		argument = standin.HandOverArgument
+	}
+	config := s.baseConfig(name, argument)
+	config.Labels[labelContainerName] = target.Name
 	config.Annotations = map[string]string{annotationStandIn: standInReal, annotationRestartCount: "0"}
 	if sidecar == nil {
 		return config
 	}
-	config.Metadata.Attempt = sidecar.GetMetadata().GetAttempt() + 1
 	maps.Copy(config.Labels, sidecar.GetLabels())
 	// The kubelet's annotations carry the restart count, which so stays as it is. Others can ask for devices.
 	for key, value := range sidecar.GetAnnotations() {
@@ -156,23 +183,26 @@ func (s site) standInConfig(name string, sidecar *runtimeapi.ContainerStatus) *r
 			config.Annotations[key] = value
 		}
 	}
-	return config
-}
-
-// keepLog makes the stand-in's log a hard link to the sidecar's, which the kubelet deletes as soon as
-// that exits. The link is in a folder of its own, or the kubelet would count the log twice towards the
-// pod's storage limit. Where the logs are out of the agent's reach, the pod is finished without.
-func (s site) keepLog(sidecar *runtimeapi.ContainerStatus, standIn *runtimeapi.ContainerConfig) {
-	if sidecar == nil {
-		return
-	}
-	folder := path.Join(standIn.GetMetadata().GetName(), "stand-in")
+	// The link to the sidecar's log is in a folder of its own, or the kubelet would count the log twice
+	// towards the pod's storage limit.
+	folder := path.Join(target.Name, "stand-in")
 	if err := os.Mkdir(path.Join(s.config.GetLogDirectory(), folder), 0o755); err == nil || errors.Is(err, fs.ErrExist) {
-		standIn.LogPath = fmt.Sprintf("%s/%d.out", folder, standIn.GetMetadata().GetAttempt())
-		_ = os.Link(sidecar.GetLogPath(), s.logOf(standIn))
+		config.LogPath = path.Join(folder, logName+".out")
 	}
+	return config
 }
 
 func (s site) logOf(config *runtimeapi.ContainerConfig) string {
 	return path.Join(s.config.GetLogDirectory(), config.GetLogPath())
+}
+
+func isOwn(annotations map[string]string) bool { return annotations[annotationStandIn] != "" }
+
+// abovePodCgroup returns the parent of a pod's cgroup, under either driver. Inside the pod's own, a
+// stand-in would count against the pod's limits, and the kernel could kill the sidecar to make room for it.
+func abovePodCgroup(cgroup string) string {
+	if parent := path.Dir(cgroup); strings.Contains(path.Base(cgroup), "pod") && len(parent) > 1 {
+		return parent
+	}
+	return cgroup
 }

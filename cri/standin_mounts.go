@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
-
-	"github.com/podmedic/podmedic/internal/standin"
 )
 
 // mountProgram says how to run the executable as a stand-in in an image that does not have it. One
@@ -17,7 +15,7 @@ func mountProgram(executable, mappings string) (command []string, mounts []*runt
 		mounts = append(mounts, &runtimeapi.Mount{HostPath: hostPath, ContainerPath: "/podmedic/" + name, Readonly: true})
 		return "/podmedic/" + name
 	}
-	command = []string{mount(executable, "podmedic"), standin.Argument}
+	command = []string{mount(executable, "podmedic")}
 	var loader string
 	var libraries []string
 	for _, file := range slices.Compact(slices.Sorted(strings.FieldsSeq(mappings))) {

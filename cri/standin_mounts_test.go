@@ -22,10 +22,10 @@ c000000000-c000400000 rw-p 00000000 00:00 0
 		mappings        string
 		command, mounts []string
 	}{
-		"static": {static, []string{"/podmedic/podmedic", "stand-in"}, []string{executable + " /podmedic/podmedic"}},
+		"static": {static, []string{"/podmedic/podmedic"}, []string{executable + " /podmedic/podmedic"}},
 		"dynamic": {
 			dynamic,
-			[]string{"/podmedic/ld-linux-x86-64.so.2", "--preload", "/podmedic/libc.so.6:/podmedic/libresolv.so.2", "/podmedic/podmedic", "stand-in"},
+			[]string{"/podmedic/ld-linux-x86-64.so.2", "--preload", "/podmedic/libc.so.6:/podmedic/libresolv.so.2", "/podmedic/podmedic"},
 			[]string{
 				executable + " /podmedic/podmedic",
 				"/usr/lib/ld-linux-x86-64.so.2 /podmedic/ld-linux-x86-64.so.2",

@@ -41,6 +41,7 @@ type Metrics struct {
 	remedies, runtimeCalls, apiCalls      *prometheus.CounterVec
 	delay, runtimeLatency, apiLatency     *prometheus.HistogramVec
 	queueDepth, reloaded, restart, dryRun prometheus.Gauge
+	logsLost                              prometheus.Counter
 }
 
 // New registers the metrics.
@@ -60,6 +61,7 @@ func New(registry prometheus.Registerer, version string) *Metrics {
 	m := &Metrics{
 		findings:       gauge("findings", "Pods on which the rule holds and was not remedied at once.", "rule"),
 		remedies:       counter("remedies_total", "Remedies, by how they ended.", "rule", "action", "result"),
+		logsLost:       counter("sidecar_logs_lost_total", "Sidecars that got a stand-in, but whose log could not be kept.").WithLabelValues(),
 		delay:          histogram("remedy_delay_seconds", "Time from the evidence to the start of its remedy.", "rule", 0.1, 0.5, 2.5, 10, 30, 120, 600),
 		runtimeCalls:   counter("runtime_requests_total", "Calls to the container runtime, by gRPC code.", "method", "code"),
 		runtimeLatency: histogram("runtime_request_duration_seconds", "Duration of calls to the container runtime.", "method", latency...),
@@ -102,6 +104,9 @@ func (m *Metrics) RemedyStarted(rule reconcile.Rule, delay time.Duration) {
 func (m *Metrics) RemedyEnded(remedy *reconcile.Remedy, result Result) {
 	m.remedies.WithLabelValues(string(remedy.Rule), string(remedy.Action), string(result)).Inc()
 }
+
+// SidecarLogLost counts a sidecar whose log could not be kept.
+func (m *Metrics) SidecarLogLost() { m.logsLost.Inc() }
 
 // RuntimeCall records a call to the runtime.
 func (m *Metrics) RuntimeCall(method, code string, took time.Duration) {

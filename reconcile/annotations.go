@@ -30,15 +30,14 @@ const (
 // ReasonInvalidAnnotation is the reason of the Event about a pod's wrong annotations.
 const ReasonInvalidAnnotation = "InvalidAnnotation"
 
-// lateWorkers begin their work when the main container ends: Argo's and Airflow's output collectors.
-var lateWorkers = []string{"wait", "airflow-xcom-sidecar"}
-
 // wishes is what a pod's annotations, and the policy on their behalf, ask for.
 type wishes struct {
 	// sidecars holds the declared ones, each with its exit mode.
-	sidecars     map[string]SidecarExit
-	mainNamed    bool
+	sidecars  map[string]SidecarExit
+	mainNamed bool
+	// linger is the policy's unless lingerSet.
 	linger       time.Duration
+	lingerSet    bool
 	minAvailable int32
 	ignore       bool
 	// problems withhold every remedy.
@@ -46,7 +45,10 @@ type wishes struct {
 }
 
 func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
-	var w wishes
+	w := wishes{linger: DefaultLinger}
+	if policy.Linger != nil {
+		w.linger = policy.Linger.Duration
+	}
 	var exit SidecarExit
 	var named, mains []string
 	for _, key := range slices.Sorted(maps.Keys(pod.Annotations)) {
@@ -69,7 +71,9 @@ func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
 		case AnnotationSidecarExit:
 			exit, problem = parseSidecarExit(pod, value)
 		case AnnotationLinger:
-			w.linger, problem = parseLinger(value)
+			if w.lingerSet = value != ""; w.lingerSet {
+				w.linger, problem = parseLinger(value)
+			}
 		case AnnotationMinAvailable:
 			w.minAvailable, problem = parseMinAvailable(value)
 		case AnnotationIgnore:
@@ -167,7 +171,7 @@ func parseSidecarExit(pod *corev1.Pod, value string) (exit SidecarExit, problem 
 }
 
 func parseLinger(value string) (linger time.Duration, problem string) {
-	linger, err := time.ParseDuration(cmp.Or(strings.ReplaceAll(value, " ", ""), "0"))
+	linger, err := time.ParseDuration(strings.ReplaceAll(value, " ", ""))
 	if err != nil || linger < 0 {
 		return 0, "must be a duration with a unit, such as 30s"
 	}

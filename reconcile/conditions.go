@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -23,8 +25,6 @@ func OwnsCondition(conditionType corev1.PodConditionType) bool {
 	return strings.HasPrefix(string(conditionType), annotationPrefix)
 }
 
-const reasonWorkKilled = "WorkKilled"
-
 // unknownAfter is how long the runtime may be away before Stuck stops vouching for the last finding.
 const unknownAfter = time.Minute
 
@@ -46,10 +46,12 @@ func (p *podView) updateConditions() {
 	}
 	p.update(ConditionStuck, p.stuck())
 	p.update(ConditionContainersStopped, p.containersStopped())
-	// These two are about the active sandbox. When a pod ends, they keep their last word on it.
+	p.update(ConditionWorkCompleted, p.workCompleted())
+	// This one is about the active sandbox. When a pod ends, it keeps its last word on it.
 	if ended := p.terminal() || p.deleting() || p.hasStandIn(); p.Runtime.Active != nil || !ended {
-		p.update(ConditionWorkCompleted, p.workCompleted())
 		p.update(ConditionSandboxInitialized, p.sandboxInitialized())
+	} else {
+		p.update(ConditionSandboxInitialized, p.asWritten(ConditionSandboxInitialized))
 	}
 }
 
@@ -65,7 +67,7 @@ func (p *podView) updateWithoutRuntime() {
 
 func (p *podView) update(conditionType corev1.PodConditionType, f fact) {
 	current := p.condition(conditionType)
-	if current.Status == f.status && current.Reason == f.reason && current.Message == f.message {
+	if current.Status == f.status && current.Reason == f.reason && current.Message == f.message && !p.behindGeneration(current) {
 		return
 	}
 	gate := slices.Contains(p.Pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: conditionType})
@@ -74,11 +76,29 @@ func (p *podView) update(conditionType corev1.PodConditionType, f fact) {
 	if !wanted {
 		return
 	}
-	next := corev1.PodCondition{Type: conditionType, Status: f.status, Reason: f.reason, Message: f.message, LastTransitionTime: current.LastTransitionTime}
+	next := corev1.PodCondition{
+		Type: conditionType, Status: f.status, Reason: f.reason, Message: f.message,
+		LastTransitionTime: current.LastTransitionTime, ObservedGeneration: p.Pod.Generation,
+	}
 	if current.Status != f.status {
 		next.LastTransitionTime = metav1.NewTime(p.Now)
 	}
 	p.out.Conditions = append(p.out.Conditions, next)
+}
+
+// behindGeneration reports whether "kubectl wait" would take the condition for outdated. Without an
+// observedGeneration of its own, which an old API server drops, that goes by the status's. Most pods
+// whose generation a deletion has raised are gone before the wait is over.
+func (p *podView) behindGeneration(c corev1.PodCondition) bool {
+	observed := cmp.Or(c.ObservedGeneration, p.Pod.Status.ObservedGeneration)
+	return c.Status != "" && observed != 0 && observed < p.Pod.Generation &&
+		p.reached(p.since(fmt.Sprint("generation/", p.Pod.Generation), time.Time{}).Add(settleTime))
+}
+
+// asWritten is the fact that leaves a condition as it is.
+func (p *podView) asWritten(conditionType corev1.PodConditionType) fact {
+	c := p.condition(conditionType)
+	return fact{status: c.Status, reason: c.Reason, message: c.Message}
 }
 
 func (p *podView) stuck() fact {
@@ -107,28 +127,6 @@ func (p *podView) reportedMessage(rule Rule) string {
 }
 
 func (p *podView) alreadyReported(rule Rule) bool { return p.reportedMessage(rule) != "" }
-
-func (p *podView) workCompleted() fact {
-	// The record of a kill stands, also through a reboot, until the work runs again.
-	recorded := p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled
-	if p.workKilled || (recorded && !slices.ContainsFunc(p.withRole(RoleMain), member.runs)) {
-		return fact{status: corev1.ConditionFalse, reason: reasonWorkKilled, message: "The kubelet killed a main container.", news: true, began: p.workEnded()}
-	}
-	if !p.workFinished() {
-		return fact{status: corev1.ConditionFalse, reason: "WorkNotFinished", message: "A main container has not finished."}
-	}
-	held := slices.ContainsFunc(p.out.Findings, func(f Finding) bool {
-		return f.Rule == SidecarsOutliveWork && (f.Reported || !f.DueAt.After(p.Now))
-	})
-	remedied := p.hasStandIn() || (p.out.Remedy != nil && p.out.Remedy.Rule == SidecarsOutliveWork)
-	// In a pod that is being ended, a main container's exit is no sign that its work is done.
-	live := !p.deleting() && !p.terminal()
-	return fact{
-		status: corev1.ConditionTrue, reason: "MainContainersFinished",
-		message: p.compose("The work is finished: " + describeExits(p.withRole(RoleMain)) + "."),
-		news:    live && (held || p.lingering), began: p.workEnded(), urgent: live && remedied,
-	}
-}
 
 func (p *podView) containersStopped() fact {
 	switch {

@@ -7,6 +7,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -40,6 +41,10 @@ func Decide(in Input) Decision {
 		}
 		if found := detectors[rule.Rule](p, rule); len(found) > 0 {
 			p.judge(rule, slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) }))
+		}
+		if rule.Rule == SidecarsOutliveWork {
+			p.discardStandIns(rule)
+			p.warnOfLateWorkers(cmp.Or(p.out.Remedy, p.out.DryRun))
 		}
 	}
 	if !in.Gone {

@@ -16,6 +16,8 @@ type Decision struct {
 	Remedy *Remedy `json:"remedy,omitempty"`
 	// DryRun is the step that Policy.DryRun alone keeps from being taken now.
 	DryRun *Remedy `json:"dryRun,omitempty"`
+	// Discard holds stand-ins to remove at once, in this order. Decide again after that.
+	Discard []ContainerID `json:"discard,omitempty"`
 	// Events are to be recorded before Conditions are written, each Key once.
 	Events []Event `json:"events,omitempty"`
 	// Conditions are those that differ from the pod's.
@@ -45,7 +47,7 @@ type Finding struct {
 type Remedy struct {
 	Rule   Rule   `json:"rule"`
 	Action Action `json:"action"`
-	// Targets are the containers of ActionStop and ActionStandIn. Start stand-ins in this order.
+	// Targets are the containers of ActionStop and ActionStandIn.
 	Targets []Target `json:"targets,omitempty"`
 	// Step says in words what is done, and Evidence why.
 	Step     string `json:"step"`
@@ -62,14 +64,16 @@ func (r Remedy) Disruptive() bool {
 // Target is a container to stop, or to place a stand-in for.
 type Target struct {
 	Name string `json:"name"`
-	// ID is the instance to stop. For a stand-in it is the container's newest instance, if it has one:
-	// the one to follow or, if that is a stand-in which was never started, the one to start.
+	// ID is the instance to stop. For a stand-in it is the container's newest instance, if it has one.
 	ID ContainerID `json:"id,omitempty"`
 	// GraceSeconds is the time between the stop signal and SIGKILL, and also the limit for the hook.
 	GraceSeconds int64 `json:"graceSeconds,omitempty"`
 	// PreStop asks for the container's preStop hook to be run before the signal. The caller must first
 	// write ClaimPreStop's result to the pod, on condition that the pod has not changed.
 	PreStop bool `json:"preStop,omitempty"`
+	// HandOver asks for a stand-in that exits with a failure. It only makes the kubelet begin the pod's
+	// termination, and is then discarded, so that the sidecar's own exit code counts.
+	HandOver bool `json:"handOver,omitempty"`
 }
 
 // Grace returns GraceSeconds as a Duration.

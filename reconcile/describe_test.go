@@ -2,6 +2,7 @@ package reconcile_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,8 +29,11 @@ func describe(d reconcile.Decision, zero time.Time) string {
 	if d.DryRun != nil {
 		line("dry run " + describeRemedy(d.DryRun))
 	}
+	if len(d.Discard) > 0 {
+		line(fmt.Sprint("DISCARD ", d.Discard))
+	}
 	for _, e := range d.Events {
-		if e.Reason == reconcile.ReasonInvalidAnnotation {
+		if !slices.ContainsFunc(d.Findings, func(f reconcile.Finding) bool { return f.Message == e.Message }) {
 			line("event " + e.Reason + ": " + e.Message)
 		} else {
 			line("event " + e.Reason)
@@ -39,6 +43,9 @@ func describe(d reconcile.Decision, zero time.Time) string {
 		words := fmt.Sprintf("write %s=%s (%s)", strings.TrimPrefix(string(c.Type), "podmedic.io/"), c.Status, c.Reason)
 		if c.Type != reconcile.ConditionStuck {
 			words += ": " + c.Message
+		}
+		if c.ObservedGeneration > 0 {
+			words += fmt.Sprintf(" [generation %d]", c.ObservedGeneration)
 		}
 		line(words)
 	}
@@ -71,6 +78,9 @@ func describeRemedy(r *reconcile.Remedy) string {
 		}
 		if target.PreStop {
 			words += ", hook"
+		}
+		if target.HandOver {
+			words += ", hand-over"
 		}
 		words += "]"
 	}

@@ -12,6 +12,16 @@ import (
 // workFinished reports whether the main containers are finished.
 func (p *podView) workFinished() bool { return p.allFinished(p.withRole(RoleMain)) }
 
+// workConfirmed reports whether the API also shows the exits. The kubelet writes no status while it ends
+// a pod, as in an eviction or a node's shutdown, so an exit that the API shows was not of that kind.
+func (p *podView) workConfirmed() bool {
+	return p.workFinished() && !slices.ContainsFunc(p.withRole(RoleMain), func(m member) bool { return !m.apiShowsExit() })
+}
+
+func (p *podView) workFailed() bool {
+	return slices.ContainsFunc(p.withRole(RoleMain), func(m member) bool { return m.newest().ExitCode != 0 })
+}
+
 // allFinished reports whether each of the containers has exited and will not be restarted.
 func (p *podView) allFinished(containers []member) bool {
 	if len(containers) == 0 || p.Runtime.Active == nil || p.restartingAll() || len(p.initialization().pending) > 0 {
@@ -22,12 +32,24 @@ func (p *podView) allFinished(containers []member) bool {
 
 func (p *podView) finished(m member) bool {
 	c := m.newest()
-	if c.State != StateExited || m.runs() || p.restartsAfter(m, c.ExitCode) {
+	if c.State != StateExited || m.runs() || p.restartsAfter(m, c.ExitCode) || p.mayRunAgainInNewSandbox(m) {
 		return false
 	}
 	// The kubelet kills and restarts in one step, and writes no status in between. So an exit that the
 	// API shows is not the middle of a restart.
 	return !p.mayHaveBeenKilled(m) || m.apiShowsExit()
+}
+
+// mayRunAgainInNewSandbox reports whether the kubelet may be about to run a container of a previous
+// sandbox again. Its first pass in a new sandbox starts even one whose restartPolicy is Never, and
+// spares only a success under OnFailure (computePodActions in pkg/kubelet/kuberuntime/kuberuntime_manager.go).
+// The pass is over when the API shows a container of the new sandbox.
+func (p *podView) mayRunAgainInNewSandbox(m member) bool {
+	c := m.newest()
+	if c.State != StateExited || c.inActive || (c.ExitCode == 0 && p.restartPolicy(m) == corev1.RestartPolicyOnFailure) {
+		return false
+	}
+	return !slices.ContainsFunc(p.instances, func(other instance) bool { return other.inActive && p.memberOf(other).apiID() == other.ID })
 }
 
 // restartsAfter reports whether the kubelet restarts the container after such an exit.
@@ -76,17 +98,28 @@ func (p *podView) restartingAll() bool {
 	})
 }
 
+func (p *podView) mayRestartAll() bool {
+	return slices.ContainsFunc(p.members, func(m member) bool {
+		return slices.ContainsFunc(m.RestartPolicyRules, func(rule corev1.ContainerRestartRule) bool {
+			return rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers
+		})
+	})
+}
+
 // mayHaveBeenKilled reports whether the kubelet could have had a reason to kill the container's newest
-// instance. A container that shuts down cleanly then exits 0 with its work undone.
+// instance. A later generation may have changed the image and changed it back.
 func (p *podView) mayHaveBeenKilled(m member) bool {
+	return p.mayBeKilledAlone(m) || m.hasPostStart() || p.Pod.Generation > 1 || !m.newest().inActive
+}
+
+// specChanged reports whether the container's newest instance may not fit its spec any more.
+// Generation counts changes of the spec only from Kubernetes 1.33, and is 0 before.
+func (p *podView) specChanged(m member) bool {
 	restartsToResize := slices.ContainsFunc(m.ResizePolicy, func(policy corev1.ContainerResizePolicy) bool {
 		return policy.RestartPolicy == corev1.RestartContainer
 	})
-	// Generation counts changes of the spec only from Kubernetes 1.33, hence the look at the image too.
-	specChanged := p.Pod.Generation > 1 || !slices.ContainsFunc(m.newest().Images, func(image string) bool {
-		return sameImage(m.Image, image)
-	})
-	return m.LivenessProbe != nil || m.StartupProbe != nil || m.hasPostStart() || restartsToResize || specChanged || !m.newest().inActive
+	otherImage := !slices.ContainsFunc(m.newestReal().Images, func(image string) bool { return sameImage(m.Image, image) })
+	return p.Pod.Generation != 1 && (restartsToResize || otherImage)
 }
 
 // sameImage compares an image as a spec gives it with the full name that a runtime reports.

@@ -28,7 +28,7 @@ func rarely(t *rapid.T, label string) bool {
 const hostile = "\x1b[2J\r\n\u202e"
 
 func drawContainer(t *rapid.T, name string) corev1.Container {
-	c := corev1.Container{Name: name, Image: "app:1"}
+	c := corev1.Container{Name: name, Image: "app:1", ImagePullPolicy: pick(t, name+" pull policy", corev1.PullIfNotPresent, corev1.PullAlways)}
 	if rarely(t, name+" probe") {
 		c.LivenessProbe = &corev1.Probe{}
 	}
@@ -125,9 +125,12 @@ func drawInput(t *rapid.T) reconcile.Input {
 			if pick(t, "seen", true, true, !initializing) && !rarely(t, "unseen") {
 				status.ContainerID = "c://" + string(instance.ID)
 				status.State = pick(t, "API state", corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}, corev1.ContainerState{
-					Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(start.Add(-time.Hour))},
+					Terminated: &corev1.ContainerStateTerminated{ExitCode: instance.ExitCode, FinishedAt: metav1.NewTime(start.Add(-time.Hour))},
 				}, status.State)
 			}
+		}
+		if last := instancesOf(reconcile.Input{Runtime: reconcile.NewRuntimePod(sandboxes)}, c.Name); len(last) > 0 && !initializing && c.Name != "init" && pick(t, "in step", true, false) {
+			status = statusOf(last[0])
 		}
 		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, status)
 	}

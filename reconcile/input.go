@@ -61,6 +61,8 @@ type Lease struct {
 // KubeletEvents are the Events that the kubelet recorded about the pod, oldest first.
 type KubeletEvents struct {
 	Items []KubeletEvent `json:"items,omitempty"`
+	// Routine holds those that say nothing about the pod, but use up its ration of Events.
+	Routine []KubeletEvent `json:"routine,omitempty"`
 }
 
 // KubeletEvent is one Event.
@@ -71,6 +73,10 @@ type KubeletEvent struct {
 	Container string    `json:"container,omitempty"`
 	Warning   bool      `json:"warning,omitempty"`
 	LastSeen  time.Time `json:"lastSeen,omitzero"`
+	// FirstSeen is never later than the truth, and should be exact to the nanosecond.
+	FirstSeen time.Time `json:"firstSeen,omitzero"`
+	// Count is how often it was recorded. Zero means once.
+	Count int32 `json:"count,omitempty"`
 }
 
 // Owner is the pod's controller. Every field is empty if that no longer exists.

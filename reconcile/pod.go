@@ -16,19 +16,26 @@ type podView struct {
 	members []member
 	// instances holds those of every sandbox, newest first.
 	instances []instance
-	// workKilled and lingering are what SidecarsOutliveWork learns for the WorkCompleted condition.
-	workKilled, lingering bool
-	out                   Decision
+	// workKill and lingering are what SidecarsOutliveWork learns for the WorkCompleted condition.
+	workKill  workKill
+	lingering bool
+	// standInsWanted names the sidecars for which it has planned a stand-in.
+	standInsWanted []string
+	out            Decision
 }
 
 // member is a container of the pod's spec.
 type member struct {
 	*corev1.Container
 	role Role
+	// exitCounts says that a declared sidecar's exit code is part of the pod's outcome.
+	exitCounts bool
 	// status is the zero value if the API has none.
 	status corev1.ContainerStatus
-	// instances holds the container's own, newest first.
+	// instances holds those that the kubelet made, newest first, behind the newest of standIns.
 	instances []instance
+	// standIns holds podmedic's instances that are newer than all of the kubelet's, newest first.
+	standIns []instance
 }
 
 type instance struct {
@@ -55,23 +62,39 @@ func newPodView(in Input) *podView {
 		if at := slices.IndexFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name == m.Name }); at >= 0 {
 			m.status = statuses[at]
 		}
-		m.instances = filter(p.instances, func(c instance) bool { return c.Name == m.Name })
-		// Attempts order one container's instances even if the clock was stepped between them.
-		slices.SortStableFunc(m.instances, func(a, b instance) int { return cmp.Compare(b.Attempt, a.Attempt) })
+		m.setInstances(filter(p.instances, func(c instance) bool { return c.Name == m.Name }))
 	}
 	return p
 }
+
+func (m *member) setInstances(all []instance) {
+	kubelets := filter(all, func(c instance) bool { return !c.StandIn })
+	// Attempts order the kubelet's instances even if the clock was stepped between them.
+	slices.SortStableFunc(kubelets, func(a, b instance) int { return cmp.Compare(b.Attempt, a.Attempt) })
+	// The kubelet itself goes by creation time alone, and so ignores a stand-in made after a step back.
+	m.standIns = filter(all, func(c instance) bool {
+		return c.StandIn && !slices.ContainsFunc(kubelets, func(other instance) bool { return !other.CreatedAt.Before(c.CreatedAt) })
+	})
+	m.instances = slices.Concat(m.standIns[:min(len(m.standIns), 1)], kubelets)
+}
+
+// MayRun is false for the zero instance, which stands for none.
+func (c instance) MayRun() bool { return c.ID != "" && c.Container.MayRun() }
+
+func (c instance) succeeded() bool { return c.State == StateExited && c.ExitCode == 0 }
 
 func (p *podView) withRole(roles ...Role) []member {
 	return filter(p.members, func(m member) bool { return slices.Contains(roles, m.role) })
 }
 
-// memberOf returns the container of which c is an instance, or an empty one if the spec has none.
-func (p *podView) memberOf(c instance) member {
-	if at := slices.IndexFunc(p.members, func(m member) bool { return m.Name == c.Name }); at >= 0 {
+func (p *podView) memberOf(c instance) member { return p.memberNamed(c.Name) }
+
+// memberNamed returns an empty container if the spec has none of that name.
+func (p *podView) memberNamed(name string) member {
+	if at := slices.IndexFunc(p.members, func(m member) bool { return m.Name == name }); at >= 0 {
 		return p.members[at]
 	}
-	return member{Container: &corev1.Container{Name: c.Name}}
+	return member{Container: &corev1.Container{Name: name}}
 }
 
 func (p *podView) running() []instance { return filter(p.instances, instance.MayRun) }
@@ -117,15 +140,25 @@ func (m member) newest() instance {
 	return m.instances[0]
 }
 
+// newestReal is newest without the stand-ins.
+func (m member) newestReal() instance {
+	for _, c := range m.instances {
+		if !c.StandIn {
+			return c
+		}
+	}
+	return instance{}
+}
+
 func (m member) runs() bool { return slices.ContainsFunc(m.instances, instance.MayRun) }
 
 func (m member) inActive() bool {
 	return slices.ContainsFunc(m.instances, func(c instance) bool { return c.inActive })
 }
 
-func (m member) hasStandIn() bool {
-	return slices.ContainsFunc(m.instances, func(c instance) bool { return c.StandIn })
-}
+func (m member) hasStandIn() bool { return len(m.standIns) > 0 || m.handedOver() }
+
+func (m member) hasKillingProbe() bool { return m.LivenessProbe != nil || m.StartupProbe != nil }
 
 func (m member) hasPreStop() bool { return m.Lifecycle != nil && m.Lifecycle.PreStop != nil }
 
@@ -163,7 +196,7 @@ func (p *podView) inPostStart() (instance, bool) {
 	}
 	c := p.instances[at]
 	m := p.memberOf(c)
-	if c.State != StateRunning || !m.hasPostStart() || m.apiHasSeen(c) {
+	if c.State != StateRunning || !m.hasPostStart() || m.apiHasSeen(c) || m.hasStandIn() {
 		return instance{}, false
 	}
 	return c, true

@@ -111,7 +111,12 @@ type SidecarPolicy struct {
 	Markers []Marker `json:"markers,omitempty"`
 	// Exit is the default for the sidecar-exit annotation. Empty means SidecarExitIgnore.
 	Exit SidecarExit `json:"exit,omitempty"`
+	// Linger is the default for the linger annotation. Nil means DefaultLinger.
+	Linger *metav1.Duration `json:"linger,omitempty"`
 }
+
+// DefaultLinger gives a sidecar that the work tells to quit the time to leave by itself.
+const DefaultLinger = 10 * time.Second
 
 // Scope says where remedies are allowed. Elsewhere, rules only report.
 type Scope struct {

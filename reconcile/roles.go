@@ -42,8 +42,8 @@ func membersOf(pod *corev1.Pod, w wishes) []member {
 	}
 	for i := range pod.Spec.Containers {
 		m := member{Container: &pod.Spec.Containers[i], role: RoleMain}
-		if _, declared := w.sidecars[m.Name]; declared {
-			m.role = RoleDeclaredSidecar
+		if exit, declared := w.sidecars[m.Name]; declared {
+			m.role, m.exitCounts = RoleDeclaredSidecar, exit == SidecarExitCount
 		}
 		members = append(members, m)
 	}

@@ -51,8 +51,14 @@ func (p *podView) blameKubelet(e *evidence, events []KubeletEvent) {
 	// A volume on the node alone can hold the pod only in the last step. Others are never given up.
 	unmounting := p.terminal() && !networkLeft
 	storage := p.storage(unmounting)
+	// CRI does not list a sandbox that is being made, and the kubelet starts the containers in it even
+	// if the pod is gone by then. A sandbox that is ready can be stopped, which prevents that.
+	mayMakeSandbox := p.Runtime.Active == nil && !p.terminationBegun(events)
 
 	switch {
+	case mayMakeSandbox && len(p.Runtime.Previous) == 0:
+		e.facts += "the kubelet has not taken the deletion up. It may be waiting for the creation of the pod's sandbox, which has not returned."
+		e.advice = "Check that the kubelet is running, and see the runtime's log for a CNI plugin that is slow or hangs."
 	case networkLeft && !killFailed:
 		e.facts += "the teardown of its network has not finished."
 		e.advice = "See the runtime's log for a CNI plugin that is slow or hangs."
@@ -74,6 +80,10 @@ func (p *podView) blameKubelet(e *evidence, events []KubeletEvent) {
 		e.obstacle = "podmedic does not force the deletion, because the node may still hold " + listNames(storage) + "."
 		return
 	}
+	if mayMakeSandbox {
+		e.obstacle = "podmedic does not force the deletion, because the kubelet could still start the containers in a new sandbox."
+		return
+	}
 	e.remedy = &Remedy{Action: ActionDelete, Step: "stop the sandbox and delete the pod with grace 0"}
 }
 
@@ -90,6 +100,10 @@ func (p *podView) storage(local bool) []string {
 	}
 	for _, claim := range p.Pod.Spec.ResourceClaims {
 		names = append(names, "device claim "+claim.Name)
+	}
+	// A claim that the scheduler made from an extended resource is not in the spec.
+	if claim := p.Pod.Status.ExtendedResourceClaimStatus; claim != nil {
+		names = append(names, "device claim "+claim.ResourceClaimName)
 	}
 	return names
 }

@@ -2,10 +2,11 @@ package reconcile
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
-func graceExpired(p *podView, _ RuleInfo) []evidence {
+func graceExpired(p *podView, rule RuleInfo) []evidence {
 	if !p.deleting() || p.Runtime.Stopped() {
 		return nil
 	}
@@ -20,12 +21,35 @@ func graceExpired(p *podView, _ RuleInfo) []evidence {
 	if stop.inHook {
 		facts += " The kubelet is still inside that container's postStart hook."
 	}
-	return []evidence{{
-		started:   p.since(fmt.Sprintf("deadline/%d/%s", grace, stop.stage), p.deletionRequested()),
+	progress, progressedAt := p.progressBeforeTermination()
+	e := evidence{
+		started:   p.since(fmt.Sprintf("deadline/%d/%s/%s", grace, stop.stage, progress), progressedAt),
 		allowance: seconds(grace),
 		notBefore: turnBegan,
 		facts:     facts,
 		advice:    stopByHand(next),
 		remedy:    p.stopRemedy(next, grace, stop.inHook),
-	}}
+	}
+	if !stop.inHook && !p.statusShowsDeletion() {
+		p.allowForLateKubelet(&e, rule)
+	}
+	return []evidence{e}
+}
+
+// allowForLateKubelet holds the stop back from a kubelet that may not have begun yet, and so has run no hook.
+func (p *podView) allowForLateKubelet(e *evidence, rule RuleInfo) {
+	killing := slices.ContainsFunc(p.members, func(m member) bool { return m.runs() && p.mayBeKilledAlone(m) })
+	if (!killing && p.pullRuledOut(nil)) || !p.worthLookup(rule.Rule, e.from().Add(rule.After)) {
+		return
+	}
+	switch events, read := p.kubeletEvents(e.from()); {
+	case !read:
+		e.remedy, e.obstacle = nil, p.eventsUnreadObstacle()
+	case p.terminationBegun(events):
+	case !p.pullRuledOut(events):
+		e.remedy, e.obstacle = nil, "podmedic leaves it to the kubelet, which may be pulling an image, and runs the preStop hooks only after that."
+	case killing:
+		// Such a kill keeps the grace period that it began with.
+		e.allowance = max(p.terminationTime(), seconds(p.ownGrace())) + settleTime
+	}
 }

@@ -8,106 +8,151 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// kubeletMargin is how long past their grace period a finished pod's sidecars stay the kubelet's.
-const kubeletMargin = 10 * time.Second
+const (
+	// kubeletMargin is how long past their grace period a finished pod's sidecars stay the kubelet's.
+	kubeletMargin = 10 * time.Second
+	// slowAfter is when a container that may be merely slow is reported.
+	slowAfter = 150 * time.Second
+	// eventDelay is the time that the kubelet's Event about a kill gets to arrive.
+	eventDelay = 2 * time.Second
+
+	useNativeSidecar = "Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends."
+)
 
 func sidecarsOutliveWork(p *podView, rule RuleInfo) []evidence {
-	if p.deleting() || p.terminal() || p.pastActiveDeadline() {
+	if p.beingEnded() {
 		return nil
 	}
 	if !p.workFinished() {
-		return p.likelySidecars()
+		return slices.Concat(p.sidecarsFailedBeforeWorkEnds(), p.likelySidecars(), p.idleResultSidecar())
 	}
-	if holding := filter(p.withRole(RoleDeclaredSidecar), p.holdsPod); len(holding) > 0 {
-		return p.declaredSidecarsHold(holding)
+	if len(p.sidecarsIn(sidecarSettled, sidecarHandingOver)) == len(p.withRole(RoleDeclaredSidecar)) {
+		return p.kubeletLeftSidecars(rule)
 	}
-	return p.kubeletLeftSidecars(rule)
+	starting := p.sidecarsIn(sidecarStarting)
+	// The linger begins when the last sidecar has started.
+	began := p.since("work/"+memberNames(starting), p.workEnded())
+	switch {
+	case p.workConfirmed():
+		return p.declaredSidecarsHold(began, starting)
+	case len(starting) > 0:
+		return []evidence{p.sidecarsStillStarting(began, starting)}
+	}
+	return nil
 }
 
-// pastActiveDeadline reports whether the kubelet is failing the pod, which its status does not show
-// until every container is down.
-func (p *podView) pastActiveDeadline() bool {
-	deadline, start := p.Pod.Spec.ActiveDeadlineSeconds, p.Pod.Status.StartTime
-	return deadline != nil && start != nil && !p.Now.Before(start.Add(seconds(*deadline)))
+func (p *podView) sidecarsStillStarting(began time.Time, starting []member) evidence {
+	return evidence{
+		started: began, minAfter: slowAfter,
+		facts:    fmt.Sprintf("The work has ended (%s), but the kubelet is still starting sidecar %s.", describeExits(p.withRole(RoleMain)), memberNames(starting)),
+		obstacle: "podmedic waits until it has started or failed.",
+		advice:   "See the pod's Events for a slow image pull, and the sidecar's postStart hook and startup probe.",
+	}
 }
 
-// holdsPod reports whether the kubelet takes a declared sidecar for running, waiting or due to restart.
-func (p *podView) holdsPod(m member) bool {
-	c := m.newest()
-	if c.State == StateExited {
-		return p.restartsAfter(m, c.ExitCode)
-	}
-	return !c.StandIn || c.State == StateCreated
-}
-
-func (p *podView) declaredSidecarsHold(holding []member) []evidence {
-	e := evidence{
-		started:     p.since("work", p.workEnded()),
-		facts:       fmt.Sprintf("The work is finished (%s), but the pod is held up by sidecar %s.", describeExits(p.withRole(RoleMain)), memberNames(holding)),
-		advice:      "Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.",
-		notKubelets: true,
-	}
-	counted := filter(holding, func(m member) bool { return p.wishes.sidecars[m.Name] == SidecarExitCount && m.runs() })
-	switch kill := p.killOfWork(e.started, len(counted) > 0); {
-	case kill == killedWithPod:
+// sidecarsFailedBeforeWorkEnds covers sidecars that have failed for good while the work runs on. When it
+// ends, the kubelet fails the pod at once, so their stand-ins cannot wait until then.
+func (p *podView) sidecarsFailedBeforeWorkEnds() []evidence {
+	mains := p.withRole(RoleMain)
+	if p.Runtime.Active == nil || !slices.ContainsFunc(mains, member.runs) || p.mayRestartAll() ||
+		slices.ContainsFunc(mains, func(m member) bool { return p.restartsAfter(m, 0) }) {
 		return nil
-	case kill == killedAlone:
-		p.workKilled = true
-		e.facts = fmt.Sprintf("The kubelet killed the work (%s) and will not restart it, and the pod is held up by sidecar %s.", describeExits(p.withRole(RoleMain)), memberNames(holding))
+	}
+	// An exit that the API shows was not part of the kubelet's ending of the pod.
+	failed := filter(p.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(m member) bool {
+		// The kubelet deletes the failed instance once a stand-in has exited.
+		c, shown := m.newestReal(), m.status.State.Terminated
+		dead := c.State == "" || (c.State == StateExited && c.ExitCode != 0)
+		return !m.exitCounts && dead && shown != nil && shown.ExitCode != 0 &&
+			!p.restartsAfter(m, shown.ExitCode) && !p.restartsAfter(m, 0)
+	})
+	if len(failed) == 0 {
+		return nil
+	}
+	e := evidence{
+		started: p.since("failed", p.lastExit()),
+		facts: fmt.Sprintf("Sidecar %s has failed (exit code %d) and will not be restarted, which would fail the pod whatever the work's result.",
+			memberNames(failed), failed[0].status.State.Terminated.ExitCode),
+		advice: "See its log, and make it a native sidecar (an init container with restartPolicy: Always), which the kubelet restarts.", notKubelets: true,
+	}
+	p.planStandIns(&e, failed)
+	return []evidence{e}
+}
+
+func (p *podView) declaredSidecarsHold(began time.Time, starting []member) []evidence {
+	mains := p.withRole(RoleMain)
+	holding := p.sidecarsIn(sidecarRunning, sidecarCannotStart, sidecarFailed, sidecarHalfPlaced)
+	// A pod whose work has failed fails whatever its sidecars have done.
+	if p.workFailed() && !slices.ContainsFunc(slices.Concat(holding, starting), p.holdsPod) {
+		return nil
+	}
+	counted := filter(holding, func(m member) bool { return m.exitCounts && m.newestReal().MayRun() })
+	e := evidence{started: began, advice: useNativeSidecar, notKubelets: true}
+	exits, names := describeExits(mains), memberNames(slices.Concat(holding, starting))
+	heldUp := fmt.Sprintf("(%s), but the pod is held up by sidecar %s.", exits, names)
+
+	switch p.workKill = p.killOfWork(began, counted); p.workKill {
+	case sidecarBeingKilled:
+		e.allowance, e.facts = p.terminationTime()+kubeletMargin, "The work is finished "+heldUp
+		e.obstacle, e.advice = "podmedic leaves it to the kubelet, which has begun to stop it.", stopByHand(p.running())
+		return []evidence{e}
+	case workKilled:
+		e.facts = fmt.Sprintf("The kubelet killed the work (%s) and will not restart it, and the pod is held up by sidecar %s.", exits, names)
 		e.obstacle = "podmedic will not finish the pod, which would then count as Succeeded."
 		e.advice = "See the pod's Events for the probe or change behind that, and delete the pod."
 		return []evidence{e}
+	case workMayBeKilled:
+		e.allowance, e.facts = p.linger(), "The work has ended "+heldUp
+		e.obstacle = "podmedic will not finish the pod, because the kubelet may have killed the work, and the Events that would tell are incomplete."
+		e.advice = "See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. " + stopByHand(p.running())
+		return []evidence{e}
+	}
+
+	p.lingering = p.wishes.lingerSet && p.linger() > 0
+	lingered := len(starting) == 0 && p.reached(began.Add(p.linger()))
+	// A sidecar that has failed has nothing to linger for, and the kubelet is about to act on its exit.
+	failed := filter(p.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(m member) bool { return !m.newestReal().MayRun() || m.newestReal().ExitAnnounced })
+	e.facts = "The work is finished " + heldUp
+	switch {
+	case !lingered && len(failed) > 0:
+		e.facts = fmt.Sprintf("The work is finished (%s), and sidecar %s has failed.", exits, memberNames(failed))
+		p.planStandIns(&e, failed)
+	case len(starting) > 0:
+		return []evidence{p.sidecarsStillStarting(began, starting)}
 	case len(counted) > 0:
-		p.planCountedStop(&e, counted)
+		e.allowance = p.linger()
+		p.planCountedEnd(&e, counted, holding)
 	default:
+		e.allowance = p.linger()
 		p.planStandIns(&e, holding)
 	}
-	// Once a first step has been taken, the lingering is over, whatever the clock says after a restart.
-	if !p.hasStandIn() && p.Pod.Annotations[AnnotationPreStopClaimed] == "" {
-		e.allowance, p.lingering = p.wishes.linger, p.wishes.linger > 0
-	}
-	if p.out.Needs.Events > 0 && p.Lookups.Events == nil {
-		e.remedy, e.obstacle = nil, "podmedic is not acting, because it has not read the pod's Events: "+quote(p.Lookups.Error)+"."
+	if p.workKill == eventsUnread {
+		e.remedy, e.obstacle = nil, p.eventsUnreadObstacle()
 	}
 	return []evidence{e}
 }
 
-type workKill int
-
-const (
-	notKilled workKill = iota
-	// killedWithPod means that the kubelet is terminating the whole pod, and will give it its phase.
-	killedWithPod
-	killedAlone
-)
-
-// killOfWork looks for a sign that the main containers' exits were the kubelet's doing. That matters if
-// it would pass for success, and before a stop, which must not cut into the kubelet's own termination.
-func (p *podView) killOfWork(since time.Time, beforeStop bool) workKill {
-	// Events expire. The condition is the lasting record.
-	if p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
-		return killedAlone
-	}
-	mains := p.withRole(RoleMain)
-	failed := slices.ContainsFunc(mains, func(m member) bool { return m.newest().ExitCode != 0 })
-	if !beforeStop && (failed || !slices.ContainsFunc(mains, p.mayHaveBeenKilled)) {
-		return notKilled
-	}
-	events, _ := p.kubeletEvents(since)
-	for _, m := range mains {
-		kill, killed := killOf(events, m)
-		// The kubelet also stops every container to replace a dead sandbox, and the pod then lives on.
-		if killed && kill.stopsAll() && m.newest().inActive {
-			return killedWithPod
-		}
-		if killed && !failed {
-			return killedAlone
-		}
-	}
-	return notKilled
+// holdsPod reports whether the kubelet takes a container for running, waiting or due to restart.
+func (p *podView) holdsPod(m member) bool {
+	c := m.newest()
+	return c.State != StateExited || m.runs() || p.restartsAfter(m, c.ExitCode)
 }
 
-func (p *podView) planCountedStop(e *evidence, counted []member) {
+// linger is how long the sidecars run on after the work.
+func (p *podView) linger() time.Duration {
+	switch {
+	// Once a first step has been taken, the lingering is over, whatever the clock says after a restart.
+	case p.draining() || p.Pod.Annotations[AnnotationPreStopClaimed] != "":
+		return 0
+	case slices.ContainsFunc(p.withRole(RoleMain), p.mayHaveBeenKilled):
+		return max(p.wishes.linger, eventDelay)
+	}
+	return p.wishes.linger
+}
+
+// planCountedEnd stops sidecars whose exit code counts. If one has a liveness probe, that fails during the
+// drain, and the kubelet runs the preStop hook a second time. Such a pod is handed over to the kubelet.
+func (p *podView) planCountedEnd(e *evidence, counted, holding []member) {
 	var instances []instance
 	for _, m := range counted {
 		if p.restartPolicy(m) != corev1.RestartPolicyNever || len(m.RestartPolicyRules) > 0 {
@@ -115,29 +160,37 @@ func (p *podView) planCountedStop(e *evidence, counted []member) {
 			e.advice = "Set " + AnnotationSidecarExit + ": Ignore."
 			return
 		}
-		instances = append(instances, filter(m.instances, instance.MayRun)...)
+		instances = append(instances, m.newestReal())
+	}
+	stopBegun := p.Pod.Annotations[AnnotationPreStopClaimed] != ""
+	if !stopBegun && slices.ContainsFunc(counted, func(m member) bool { return m.hasStandIn() || (m.hasPreStop() && m.LivenessProbe != nil) }) {
+		p.planStandIns(e, holding)
+		return
 	}
 	e.remedy = p.stopRemedy(instances, p.ownGrace(), true)
 }
 
-func (p *podView) planStandIns(e *evidence, holding []member) {
-	// A sidecar that has already failed for good would fail the pod. Its stand-in goes first, before
-	// the kubelet can see the pod as done.
-	failed := filter(p.withRole(RoleDeclaredSidecar), func(m member) bool {
-		return !p.holdsPod(m) && m.newest().ExitCode != 0 && p.wishes.sidecars[m.Name] == SidecarExitIgnore
-	})
-	targets := slices.Concat(failed, holding)
+func (p *podView) planStandIns(e *evidence, targets []member) {
 	remedy := &Remedy{Action: ActionStandIn, Step: "place a stand-in for " + memberNames(targets)}
 	for _, m := range targets {
-		if p.restartsAfter(m, 0) {
+		switch {
+		case p.restartsAfter(m, 0):
 			e.obstacle = "No stand-in can be placed for " + m.Name + ", because the kubelet restarts it even after exit code 0."
 			e.advice = "Make it a native sidecar, or give it restartPolicy: Never, with which " + AnnotationSidecarExit + ": Count also works."
 			return
+		// The kubelet orders a container's instances by their creation time.
+		case !p.reached(m.newestReal().CreatedAt):
+			e.obstacle = "No stand-in can be placed for " + m.Name + " yet, because the node's clock has been set back to before that sidecar's creation."
+			e.advice = "podmedic will finish the pod once the clock has passed " + m.newestReal().CreatedAt.UTC().Format(time.RFC3339) + ". Check the node's time service."
+			return
 		}
-		remedy.Targets = append(remedy.Targets, Target{Name: m.Name, ID: m.newest().ID})
+		remedy.Targets = append(remedy.Targets, Target{Name: m.Name, ID: m.newest().ID, HandOver: m.exitCounts && m.newestReal().MayRun()})
 	}
 	e.remedy = remedy
-	if _, tried := p.History.Failures[SidecarsOutliveWork]; tried {
+	for _, m := range targets {
+		p.standInsWanted = append(p.standInsWanted, m.Name)
+	}
+	if _, tried := p.History.Failures[SidecarsOutliveWork]; tried && !slices.ContainsFunc(targets, func(m member) bool { return m.exitCounts }) {
 		e.advice = "Where no stand-in can be placed, set " + AnnotationSidecarExit + ": Count (with restartPolicy: Never), and podmedic stops the sidecar itself."
 	}
 }
@@ -149,9 +202,8 @@ func (p *podView) kubeletLeftSidecars(rule RuleInfo) []evidence {
 	if len(left) == 0 {
 		return nil
 	}
-	// The kubelet writes one last status as it begins to terminate the pod, which may be well after the
-	// work has ended. The sidecars' hooks and grace period count from then.
-	begun := !slices.ContainsFunc(p.withRole(RoleMain, RoleDeclaredSidecar), func(m member) bool { return !m.apiShowsExit() })
+	// The kubelet may begin well after the work has ended. The sidecars' hooks and grace period count from then.
+	begun := p.kubeletSeesAllExited()
 	stop := p.smallestStop()
 	e := evidence{
 		started:   p.since(fmt.Sprint("drain/", begun, "/", stop.stage), p.lastExit()),
@@ -161,8 +213,15 @@ func (p *podView) kubeletLeftSidecars(rule RuleInfo) []evidence {
 		advice: stopByHand(stop.next),
 		remedy: p.stopRemedy(stop.next, p.ownGrace(), stop.inHook),
 	}
-	if !begun && p.excusedByPull(rule, e) {
+	if begun || stop.inHook || !p.worthLookup(rule.Rule, e.from().Add(rule.After)) {
+		return []evidence{e}
+	}
+	switch events, _ := p.kubeletEvents(e.from()); {
+	case p.pulling(events):
 		return nil
+	// It would have run no hook. Behind a stand-in, it may be pulling the image to restart the sidecar.
+	case p.draining() || !p.pullRuledOut(events):
+		e.remedy, e.obstacle = nil, "podmedic leaves it to the kubelet, which has not begun to end the pod and may be pulling an image."
 	}
 	return []evidence{e}
 }

@@ -16,10 +16,12 @@ const (
 	// excuseLifetime is how long a warning explains a delay. The kubelet lets a repeated one through
 	// only every five minutes.
 	excuseLifetime = 15 * time.Minute
+	// slowFactor stretches the rule's after for a pod that may be merely slow.
+	slowFactor = 5
 )
 
 func startStalled(p *podView, rule RuleInfo) []evidence {
-	if _, inHook := p.inPostStart(); inHook || p.deleting() || p.terminal() || p.hasStandIn() || p.workFinished() || p.restartingAll() {
+	if _, inHook := p.inPostStart(); inHook || p.deleting() || p.terminal() || p.draining() || p.workFinished() || p.restartingAll() {
 		return nil
 	}
 	// A volume can take long to attach or to change owner, with no word from the kubelet.
@@ -30,14 +32,23 @@ func startStalled(p *podView, rule RuleInfo) []evidence {
 	if !ok {
 		return nil
 	}
+	var events []KubeletEvent
+	var read bool
 	if p.worthLookup(rule.Rule, e.from().Add(rule.After)) {
-		if events, read := p.kubeletEvents(e.from()); !read || p.excused(events) {
+		if events, read = p.kubeletEvents(e.from()); !read || p.excused(events) {
 			return nil
 		}
 	}
 	e.facts += " The kubelet gives no reason."
 	e.advice = "Check that the kubelet is running and see its log for this pod, or delete the pod."
-	p.planEviction(&e, rule)
+	if p.pullRuledOut(events) {
+		p.planEviction(&e, rule)
+		return []evidence{e}
+	}
+	e.obstacle = "podmedic does not evict it, because the kubelet may be pulling an image."
+	if read && p.eventsRationed(corev1.EventTypeNormal, latest(p.Runtime.Active.CreatedAt, p.lastExit())) {
+		e.minAfter = slowFactor * rule.After
+	}
 	return []evidence{e}
 }
 
@@ -50,7 +61,7 @@ func (p *podView) toStart() []member {
 	return filter(candidates, func(m member) bool {
 		c := m.newest()
 		rerun := m.role == RoleInit && !c.inActive
-		return !m.runs() && (c.State != StateExited || rerun || p.restartsAfter(m, c.ExitCode))
+		return !m.runs() && !m.hasStandIn() && (c.State != StateExited || rerun || p.restartsAfter(m, c.ExitCode))
 	})
 }
 
@@ -89,9 +100,7 @@ func (p *podView) overdueStart() (evidence, bool) {
 }
 
 func (m member) waitsForStatedReason() bool {
-	waiting := m.status.State.Waiting
-	return waiting != nil && m.role != RoleEphemeral &&
-		!slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason)
+	return m.role != RoleEphemeral && m.failsToStart() && m.status.State.Waiting.Reason != "CrashLoopBackOff"
 }
 
 // excused reports whether the kubelet is pulling an image, or has lately said what keeps it.

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -89,17 +88,4 @@ func (p *podView) staleContainer(m member) []evidence {
 		}}
 	}
 	return nil
-}
-
-// terminationTime is the longest that the kubelet may spend on killing the pod or one of its containers.
-func (p *podView) terminationTime() time.Duration {
-	longest := p.grace()
-	for _, m := range p.members {
-		for _, probe := range []*corev1.Probe{m.LivenessProbe, m.StartupProbe} {
-			if probe != nil && probe.TerminationGracePeriodSeconds != nil {
-				longest = max(longest, *probe.TerminationGracePeriodSeconds)
-			}
-		}
-	}
-	return seconds(longest)
 }

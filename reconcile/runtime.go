@@ -59,6 +59,7 @@ type Container struct {
 	// StandIn marks an instance that podmedic placed.
 	StandIn bool `json:"standIn,omitempty"`
 	// ExitAnnounced says that the runtime's event stream has announced an exit that State does not show.
+	// ExitCode is then the announced one.
 	ExitAnnounced bool `json:"exitAnnounced,omitempty"`
 }
 

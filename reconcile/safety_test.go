@@ -85,8 +85,8 @@ func TestProhibitions(t *testing.T) {
 		for name, prohibit := range prohibitions {
 			prohibited := in
 			prohibit(&prohibited)
-			if remedy := reconcile.Decide(prohibited).Remedy; remedy != nil {
-				t.Fatalf("%s: %s", name, describeRemedy(remedy))
+			if d := reconcile.Decide(prohibited); d.Remedy != nil || (len(d.Discard) > 0 && name != "failed lookup") {
+				t.Fatalf("%s: %s", name, describe(d, start))
 			}
 		}
 	})
@@ -96,7 +96,7 @@ func TestKubeletGoesFirst(t *testing.T) {
 	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, _ *reconcile.Remedy) {
 		check := func(name string, changed reconcile.Input) {
 			// No kubelet ever finishes a declared sidecar, so none is waited for.
-			if r := reconcile.Decide(changed).Remedy; r != nil && !strings.Contains(r.Evidence, "held up by sidecar declared") {
+			if r := reconcile.Decide(changed).Remedy; r != nil && r.Action != reconcile.ActionStandIn && !strings.Contains(r.Evidence, "held up by sidecar declared") {
 				t.Fatalf("%s: %s", name, describeRemedy(r))
 			}
 		}
@@ -134,14 +134,20 @@ func TestRemediesFitTheState(t *testing.T) {
 		}
 		pod, deleted := in.Pod, in.Pod.DeletionTimestamp != nil
 		if remedy.Rule == reconcile.SidecarsOutliveWork {
-			work := instancesOf(in, "main")
 			require(!deleted && in.Runtime.Active != nil, "the pod is deleted or has no active sandbox")
+		}
+		// The one remedy that does not wait for the work's end is the stand-in of a sidecar that is dead for good.
+		sidecar := slices.DeleteFunc(instancesOf(in, "declared"), func(c reconcile.Container) bool { return c.StandIn })
+		dead := remedy.Action == reconcile.ActionStandIn && pod.Spec.RestartPolicy == corev1.RestartPolicyNever && (len(sidecar) == 0 || sidecar[0].ExitCode != 0)
+		if work := instancesOf(in, "main"); remedy.Rule == reconcile.SidecarsOutliveWork && (!dead || !slices.ContainsFunc(work, reconcile.Container.MayRun)) {
 			require(len(work) > 0 && work[0].State == reconcile.StateExited && !slices.ContainsFunc(work, reconcile.Container.MayRun), "the work has not ended")
 			require(pod.Spec.RestartPolicy == corev1.RestartPolicyNever || (pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && work[0].ExitCode == 0), "the work will be restarted")
 		}
 		switch remedy.Action {
 		case reconcile.ActionStandIn:
 			require(len(remedy.Targets) == 1 && remedy.Targets[0].Name == "declared", "a stand-in for other than the declared sidecar")
+			shown := pod.Status.ContainerStatuses[len(pod.Status.ContainerStatuses)-2].State.Terminated != nil
+			require(dead || shown, "the API does not show the work's exit")
 		case reconcile.ActionDelete:
 			require(deleted && in.Runtime.Stopped(), "the pod is not deleted and stopped")
 			require(len(pod.Finalizers) == 0 || *pod.DeletionGracePeriodSeconds > 0, "only a finalizer holds it")
@@ -208,13 +214,13 @@ func FuzzAnnotations(f *testing.F) {
 		pod := &corev1.Pod{Spec: corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "work"}, {Name: "proxy"}}}}
 		pod.UID, pod.Annotations = "uid", map[string]string{reconcile.AnnotationSidecars: "proxy"}
 		pod.Annotations[key] = value
+		runtime := reconcile.NewRuntimePod(withDefaults([]reconcile.Sandbox{{ID: "sandbox", Ready: true, Containers: []reconcile.Container{
+			{ID: "work-0", State: reconcile.StateExited}, {ID: "proxy-0", State: reconcile.StateRunning},
+		}}}))
 		d := reconcile.Decide(later(reconcile.Input{
-			Now: start, Pod: pod, Node: reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true},
+			Now: start, Pod: withStatuses(pod, runtime), Runtime: runtime, Node: reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true},
 			Policy:  reconcile.Policy{Sidecars: reconcile.SidecarPolicy{Markers: []reconcile.Marker{reconcile.MarkerControllerSidecars}}},
 			Lookups: reconcile.Lookups{Events: &reconcile.KubeletEvents{}},
-			Runtime: reconcile.NewRuntimePod(withDefaults([]reconcile.Sandbox{{ID: "sandbox", Ready: true, Containers: []reconcile.Container{
-				{ID: "work-0", State: reconcile.StateExited}, {ID: "proxy-0", State: reconcile.StateRunning},
-			}}})),
 		}, day))
 		for _, event := range d.Events {
 			if event.Message != text.Clip(event.Message, 1024) {

@@ -45,6 +45,10 @@ type step struct {
 	// Lookups are handed over only once a decision needs them. Without a Lease, the kubelet is healthy.
 	Lookups *reconcile.Lookups `json:"lookups"`
 	History *reconcile.History `json:"history"`
+	// Shown has the kubelet write the regular containers' statuses as the runtime has them now.
+	Shown bool `json:"shown"`
+	// DefaultLinger is for scenarios about the linger. In others, a policy that sets none means 0s.
+	DefaultLinger bool `json:"defaultLinger"`
 	// Restart forgets the clocks, as an agent does that is restarted.
 	Restart bool `json:"restart"`
 }
@@ -115,6 +119,7 @@ func play(t *testing.T, source string) string {
 	sandboxes := []reconcile.Sandbox{{ID: "sandbox", Ready: true}}
 	var available reconcile.Lookups
 	var out string
+	var defaultLinger bool
 	for _, s := range steps {
 		in.Now, in.Gone = start.Add(s.At.Duration), in.Gone || s.Gone
 		in.Pod = patched(t, in.Pod, s.Pod)
@@ -130,6 +135,12 @@ func play(t *testing.T, source string) string {
 		}
 		replace(&in.Node, s.Node)
 		replace(&in.Policy, s.Policy)
+		if defaultLinger = defaultLinger || s.DefaultLinger; !defaultLinger && in.Policy.Sidecars.Linger == nil {
+			in.Policy.Sidecars.Linger = &metav1.Duration{}
+		}
+		if s.Shown {
+			in.Pod = withStatuses(in.Pod, in.Runtime)
+		}
 		replace(&available, s.Lookups)
 		if s.History != nil {
 			in.History.Stops, in.History.Failures = s.History.Stops, s.History.Failures
@@ -144,6 +155,36 @@ func play(t *testing.T, source string) string {
 		in.Pod = withConditions(in.Pod, decision.Conditions)
 	}
 	return out
+}
+
+func withStatuses(pod *corev1.Pod, runtime reconcile.RuntimePod) *corev1.Pod {
+	pod = pod.DeepCopy()
+	pod.Status.ContainerStatuses = nil
+	for _, spec := range pod.Spec.Containers {
+		status := corev1.ContainerStatus{Name: spec.Name, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}}
+		for _, sandbox := range slices.Backward(runtime.Sandboxes()) {
+			for _, c := range sandbox.Containers {
+				if c.Name == spec.Name {
+					status = statusOf(c)
+				}
+			}
+		}
+		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, status)
+	}
+	return pod
+}
+
+func statusOf(c reconcile.Container) corev1.ContainerStatus {
+	status := corev1.ContainerStatus{Name: c.Name, ContainerID: "c://" + string(c.ID), Started: new(c.State == reconcile.StateRunning)}
+	switch c.State {
+	case reconcile.StateRunning:
+		status.State.Running = &corev1.ContainerStateRunning{}
+	case reconcile.StateExited:
+		status.State.Terminated = &corev1.ContainerStateTerminated{ExitCode: c.ExitCode}
+	default:
+		status.State.Waiting = &corev1.ContainerStateWaiting{}
+	}
+	return status
 }
 
 func replace[T any](value, with *T) {
@@ -171,7 +212,8 @@ func patched(t *testing.T, pod *corev1.Pod, patch json.RawMessage) *corev1.Pod {
 }
 
 // withDefaults lets a scenario name an instance by its ID alone: "proxy-1" is attempt 1 of proxy.
-// Instances were created in the order in which they are listed, from an image that the spec leaves empty.
+// Instances were created in the order in which they are listed, unless they say when,
+// from an image that the spec leaves empty.
 func withDefaults(sandboxes []reconcile.Sandbox) []reconcile.Sandbox {
 	sandboxes = slices.Clone(sandboxes)
 	for i := range sandboxes {
@@ -180,7 +222,9 @@ func withDefaults(sandboxes []reconcile.Sandbox) []reconcile.Sandbox {
 			c := &sandboxes[i].Containers[j]
 			dash := strings.LastIndex(string(c.ID), "-")
 			c.Name, c.Attempt = string(c.ID[:dash]), uint32(c.ID[dash+1]-'0')
-			c.CreatedAt = start.Add(time.Duration(j)*time.Second - time.Hour)
+			if c.CreatedAt.IsZero() {
+				c.CreatedAt = start.Add(time.Duration(j)*time.Second - time.Hour)
+			}
 			if c.Images == nil {
 				c.Images = []string{""}
 			}

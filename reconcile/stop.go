@@ -37,8 +37,7 @@ func (p *podView) grace() int64 {
 }
 
 func (p *podView) finishedBeforeDeletion() bool {
-	// The stand-in is looked for among all instances, since a pod that is gone may have no spec.
-	if p.terminal() || slices.ContainsFunc(p.instances, func(c instance) bool { return c.StandIn }) {
+	if p.terminal() || p.draining() {
 		return true
 	}
 	// The API rounds its timestamps down to the second, so work that the deletion ended is never earlier.

@@ -21,6 +21,8 @@ spec:
       serviceAccountName: podmedic
       priorityClassName: system-node-critical
       enableServiceLinks: false
+      # The agent lets a preStop hook that it is running come to its end. Otherwise it exits at once.
+      terminationGracePeriodSeconds: 600
       nodeSelector:
         kubernetes.io/os: linux
       tolerations:

@@ -54,6 +54,8 @@ nodeSelector:
   kubernetes.io/os: linux
 affinity: {}
 maxUnavailable: 10%
+# The longest preStop hook that an agent can see through when it is replaced. With none running, it exits at once.
+terminationGracePeriodSeconds: 600
 podLabels: {}
 podAnnotations: {}
 # More flags for `podmedic run`, such as --log-level=debug.

@@ -40,7 +40,7 @@ func TestRuntimeRestart(t *testing.T) {
 
 	n.Runtime.Down()
 	awaitOnlyDown(t, agent, metrics.DependencyRuntime)
-	pod.Exit(work, 0)
+	pod.EndWork()
 	n.Runtime.Up()
 	pod.AwaitStandIn(sidecar)
 	agent.AwaitReady()
@@ -50,7 +50,7 @@ func TestRuntimeRestart(t *testing.T) {
 func TestAPIOutage(t *testing.T) {
 	t.Parallel()
 	n := fakenode.New(t)
-	pod := n.Run(fakenode.NewPod("pod", sidecar))
+	pod := aboutToFinish(n, "pod")
 	agent := n.StartAgent("")
 	agent.AwaitReady()
 

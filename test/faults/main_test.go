@@ -33,7 +33,7 @@ const (
 // heldPod needs a stand-in for each sidecar.
 func heldPod(n *fakenode.Node, name string, sidecars ...string) *fakenode.Pod {
 	pod := n.Run(fakenode.NewPod(name, append([]string{sidecar}, sidecars...)...))
-	pod.Exit(work, 0)
+	pod.EndWork()
 	return pod
 }
 
@@ -44,7 +44,7 @@ func countedPod(n *fakenode.Node, name string, graceSeconds int64) *fakenode.Pod
 	spec.Spec.TerminationGracePeriodSeconds = &graceSeconds
 	spec.Spec.Containers[1].Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"drain"}}}}
 	pod := n.Run(spec)
-	pod.Exit(work, 0)
+	pod.EndWork()
 	return pod
 }
 
@@ -63,7 +63,7 @@ func stalledPod(n *fakenode.Node, name string) *fakenode.Pod {
 	spec := fakenode.NewPod(name)
 	spec.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: "owner", UID: "owner", Controller: new(true)}}
 	spec.Spec.RestartPolicy = corev1.RestartPolicyAlways
-	spec.Spec.Containers = append(spec.Spec.Containers, corev1.Container{Name: "late"})
+	spec.Spec.Containers = append(spec.Spec.Containers, corev1.Container{Name: "late", ImagePullPolicy: corev1.PullNever})
 	spec.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "late", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}}}
 	return n.Run(spec)
 }
@@ -72,6 +72,8 @@ func stalledPod(n *fakenode.Node, name string) *fakenode.Pod {
 func blockedPod(n *fakenode.Node, name string) *fakenode.Pod {
 	pod := n.Run(fakenode.NewPod(name))
 	n.API.Delete(pod.Key, 3600)
+	// The kubelet has taken the deletion up.
+	n.API.Update(pod.Key, func(pod *corev1.Pod) { pod.Generation, pod.Status.ObservedGeneration = 2, 2 })
 	pod.Exit(work, 0)
 	return pod
 }

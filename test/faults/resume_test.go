@@ -42,7 +42,8 @@ var remedies = []remedy{{
 	"stand-in",
 	func(n *fakenode.Node) *fakenode.Pod { return heldPod(n, "pod", "logger") },
 	func(_ *fakenode.Node, p *fakenode.Pod) bool { return p.HasStandIn(sidecar) && p.HasStandIn("logger") },
-	[]step{create, start, remove, create, create, start, start, event, patch},
+	// The trial, and then for each sidecar a stand-in behind two covers.
+	[]step{create, start, remove, create, create, create, create, create, create, start, start, remove, remove, remove, remove, event, patch},
 }, {
 	"count",
 	// After a restart, a claimed hook gets its whole grace period.

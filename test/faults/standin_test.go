@@ -34,6 +34,8 @@ func TestStandInFails(t *testing.T) {
 		"second is not created": {fakecri.CreateContainer, "logger", 0, true, "injected"},
 		"first does not start":  {fakecri.StartContainer, sidecar, 128, true, "injected"},
 		"second does not start": {fakecri.StartContainer, "logger", 128, true, "injected"},
+		"second exits 1":        {fakecri.StartContainer, "logger", 1, false, "exited with code 1"},
+		"cover is not created":  {fakecri.CreateContainer, "podmedic-cover", 0, true, "injected"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -63,6 +65,7 @@ func TestStandInFails(t *testing.T) {
 					t.Errorf("%s is left in state %s with exit code %d", name, c.GetState(), c.GetExitCode())
 				}
 			}
+			expect(t, "the pod is half finished", pod.HasStandIn(sidecar) || pod.HasStandIn("logger"), false)
 			expect(t, "stops", pod.Calls(fakecri.StopContainer), 0)
 			expect(t, "remedies", pod.Events(corev1.EventTypeNormal), 0)
 			expect(t, "warnings", pod.Events(corev1.EventTypeWarning), 1)
@@ -78,11 +81,11 @@ func TestStandInHasNoPrivilege(t *testing.T) {
 	spec.Spec.Containers[1].VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data"}}
 	spec.Spec.Containers[1].SecurityContext = &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}
 	pod := n.Run(spec)
-	pod.Exit(work, 0)
+	pod.EndWork()
 	n.StartAgent("")
 	pod.AwaitStandIn(sidecar)
 
-	expect(t, "containers created, with the trial", pod.Calls(fakecri.CreateContainer), 2)
+	expect(t, "containers created, with the trial and the covers", pod.Calls(fakecri.CreateContainer), 4)
 	for _, call := range n.Runtime.Calls() {
 		request, ok := call.Request.(*runtimeapi.CreateContainerRequest)
 		if !ok {

@@ -17,6 +17,14 @@ import (
 	"github.com/podmedic/podmedic/test/internal/fakenode"
 )
 
+// aboutToFinish is a pod whose status is ahead of the runtime, so that only the runtime can tell the agent
+// of the work's exit.
+func aboutToFinish(n *fakenode.Node, name string) *fakenode.Pod {
+	pod := n.Run(fakenode.NewPod(name, sidecar))
+	pod.ShowExit(work, 0)
+	return pod
+}
+
 func TestStreamModes(t *testing.T) {
 	t.Parallel()
 	for _, tc := range []struct {
@@ -32,7 +40,7 @@ func TestStreamModes(t *testing.T) {
 		t.Run(fmt.Sprint(tc.mode, " on ", tc.runtime), func(t *testing.T) {
 			t.Parallel()
 			n := fakenode.NewWithRuntime(t, tc.runtime)
-			pod := n.Run(fakenode.NewPod("pod", sidecar))
+			pod := aboutToFinish(n, "pod")
 			agent := n.StartAgent(fmt.Sprintf("runtime: {stream: %s}\nrules: {SidecarsOutliveWork: {mode: Act}}", tc.mode))
 			agent.AwaitStream(tc.want)
 			pod.AwaitDecision()
@@ -73,7 +81,7 @@ func TestUnimplementedStream(t *testing.T) {
 			intercept(n, method, func(context.Context, fakecri.Call, fakecri.Serve) (proto.Message, error) {
 				return nil, status.Error(codes.Unimplemented, "no such stream")
 			})
-			pod := n.Run(fakenode.NewPod("pod", sidecar))
+			pod := aboutToFinish(n, "pod")
 			agent := n.StartAgent(fmt.Sprintf("runtime: {stream: %s}", mode))
 			agent.AwaitLog("no such stream")
 			agent.AwaitStream(cri.StreamPoll)
@@ -88,7 +96,7 @@ func TestUnimplementedStream(t *testing.T) {
 func TestBrokenStream(t *testing.T) {
 	t.Parallel()
 	n := fakenode.New(t)
-	pod := n.Run(fakenode.NewPod("pod", sidecar))
+	pod := aboutToFinish(n, "pod")
 	agent := n.StartAgent("")
 	agent.AwaitStream(cri.StreamContainerd)
 	pod.AwaitDecision()
@@ -103,8 +111,8 @@ func TestBrokenStream(t *testing.T) {
 func TestUnreliableEvents(t *testing.T) {
 	t.Parallel()
 	n := fakenode.New(t)
-	run := func(name string) *fakenode.Pod { return n.Run(fakenode.NewPod(name, sidecar)) }
-	dropped, repeated, reordered, probed, phantom := run("dropped"), run("repeated"), run("reordered"), run("probed"), run("phantom")
+	dropped, repeated, reordered := aboutToFinish(n, "dropped"), aboutToFinish(n, "repeated"), aboutToFinish(n, "reordered")
+	probed, phantom := n.Run(fakenode.NewPod("probed", sidecar)), aboutToFinish(n, "phantom")
 	n.StartAgent(atOnce).AwaitStream(cri.StreamContainerd)
 	dropped.AwaitDecision()
 	n.Runtime.Mute()

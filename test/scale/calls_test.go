@@ -49,7 +49,7 @@ func finishOneByOne(t *testing.T, n *fakenode.Node, pods []*fakenode.Pod) {
 	n.Runtime.FreezeList()
 	from, listsBefore := len(n.Runtime.Calls()), n.Calls(fakecri.Version)
 	for _, pod := range pods {
-		pod.Exit(fakenode.Work, 0)
+		pod.EndWork()
 		n.Await("the pod to be finished", func() bool {
 			return pod.HasStandIn(sidecar) && pod.Condition(reconcile.ConditionWorkCompleted).Status != ""
 		})

@@ -29,7 +29,7 @@ func churn(n *fakenode.Node, count int) {
 				sidecars = []string{sidecar}
 			}
 			pods[i] = n.Run(fakenode.NewPod(fmt.Sprint("short-", first+i), sidecars...))
-			pods[i].Exit(fakenode.Work, 0)
+			pods[i].EndWork()
 			if i%10 == 0 {
 				n.Runtime.Announce(fakecri.Event{ID: pods[i].IDs[fakenode.Work], Exit: true})
 			}

@@ -119,15 +119,12 @@ func (n Node) addLookups(ctx context.Context, s *snapshot.Snapshot) error {
 	source := lookup.NewSource(n.API, rate.Inf)
 	for i := range s.Pods {
 		pod := &s.Pods[i]
-		var held lookup.Pod
-		for range lookup.MaxRounds {
-			changed, err := source.Fill(ctx, pod.Pod, &held, reconcile.Decide(s.Input(*pod)).Needs, time.Time{})
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				return err
-			}
-			if pod.Lookups = held.Lookups; !changed {
-				break
-			}
+		err := source.Settle(ctx, pod.Pod, &lookup.Pod{}, time.Time{}, func(lookups reconcile.Lookups) reconcile.Needs {
+			pod.Lookups = lookups
+			return reconcile.Decide(s.Input(*pod)).Needs
+		})
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
 		}
 	}
 	return nil

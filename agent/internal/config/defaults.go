@@ -25,6 +25,8 @@ sidecars:
   markers: []
   # The default for the podmedic.io/sidecar-exit annotation: Ignore or Count.
   exit: Ignore
+  # The default for the podmedic.io/linger annotation: how long sidecars run on after the work.
+  # linger: %s
 
 # Where the agent may act. Elsewhere it reports.
 scope:
@@ -53,7 +55,7 @@ func Defaults() string {
 		}
 		rules.WriteByte('\n')
 	}
-	return fmt.Sprintf(defaultsFormat, apiVersion, kind, rules.String())
+	return fmt.Sprintf(defaultsFormat, apiVersion, kind, reconcile.DefaultLinger, rules.String())
 }
 
 // shortDuration returns 5m where time.Duration would say 5m0s.

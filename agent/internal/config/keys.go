@@ -43,6 +43,7 @@ func fileFields() []field {
 			freeText(value("names", listOf(objectName), func(c *Config, v []string) { c.Policy.Sidecars.Names = v })),
 			value("markers", listOf(oneOf(markers...)), func(c *Config, v []reconcile.Marker) { c.Policy.Sidecars.Markers = v }),
 			value("exit", oneOf(exits...), func(c *Config, v reconcile.SidecarExit) { c.Policy.Sidecars.Exit = v }),
+			freeText(value("linger", duration, func(c *Config, v metav1.Duration) { c.Policy.Sidecars.Linger = &v })),
 		),
 		section("scope",
 			freeText(value("namespaces", listOf(objectName), func(c *Config, v []string) { c.Policy.Scope.Namespaces = v })),

@@ -32,7 +32,9 @@ type Runtime interface {
 	Watch(ctx context.Context, mode cri.Stream, listed func(cri.Report), changed func(types.UID))
 	Pod(ctx context.Context, uid types.UID) (reconcile.RuntimePod, error)
 	Recall(ctx context.Context, uid types.UID) (*corev1.Pod, error)
-	PlaceStandIns(ctx context.Context, pod *corev1.Pod, sandbox reconcile.SandboxID, targets []reconcile.Target) error
+	Place(ctx context.Context, request cri.StandInRequest) error
+	RemoveStandIns(ctx context.Context, ids []reconcile.ContainerID) error
+	KeepLog(ctx context.Context, sidecar, standIn reconcile.ContainerID) error
 	RunPreStop(ctx context.Context, pod *corev1.Pod, target reconcile.Target) error
 	Stop(ctx context.Context, target reconcile.Target) error
 	StopSandbox(ctx context.Context, id reconcile.SandboxID) error

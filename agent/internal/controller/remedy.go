@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -46,7 +47,9 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	var err error
 	switch remedy.Action {
 	case reconcile.ActionStandIn:
-		err = c.runtime.PlaceStandIns(ctx, v.whole, v.in.Runtime.Active.ID, remedy.Targets)
+		if err = c.placeStandIns(ctx, v, remedy); errors.Is(err, cri.ErrPodChanged) {
+			return err
+		}
 	case reconcile.ActionStop:
 		err = c.beginStop(ctx, v, remedy)
 		if apierrors.IsConflict(err) {
@@ -162,12 +165,15 @@ func (c *Controller) logRemedy(v *visit, remedy *reconcile.Remedy) *slog.Logger 
 	return c.log.With("pod", podName(v.in.Pod), "uid", v.uid, "rule", remedy.Rule, "action", remedy.Action, "step", remedy.Step, "evidence", remedy.Evidence)
 }
 
-// remedyKey is the same for every attempt at one remedy. A pod is finished, evicted and deleted only once.
+// remedyKey is the same for every attempt at one remedy. A pod is evicted or deleted only once, and a
+// sidecar gets one stand-in.
 func remedyKey(remedy *reconcile.Remedy) string {
 	key := fmt.Sprint("remedy/", remedy.Rule, "/", remedy.Action)
-	if remedy.Action == reconcile.ActionStop {
-		for _, target := range remedy.Targets {
+	for _, target := range remedy.Targets {
+		if remedy.Action == reconcile.ActionStop {
 			key += "/" + string(target.ID)
+		} else {
+			key += "/" + target.Name
 		}
 	}
 	return key

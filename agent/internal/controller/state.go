@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -31,6 +32,8 @@ type podState struct {
 	lookups  lookup.Pod
 	reported []reconcile.Rule
 	writes   *rate.Limiter
+	// keptLogs holds, for each stand-in whose sidecar drains, the end of following its log.
+	keptLogs map[reconcile.ContainerID]context.CancelFunc
 	// done holds the keys of the Events recorded and the dry runs counted.
 	done []string
 	// untold holds the Events of remedies that the API server has not taken yet.
@@ -76,6 +79,7 @@ func (c *Controller) input(uid types.UID, state *podState, runtime reconcile.Run
 // forget drops a pod that neither the API nor the runtime has any use for.
 func (c *Controller) forget(uid types.UID, state *podState) {
 	c.remember(state, reconcile.Decision{})
+	state.releaseLogs(nil)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if state.gone && len(state.untold) == 0 {

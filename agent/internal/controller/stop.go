@@ -9,12 +9,9 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// When the agent shuts down, a hook in flight gets this long to finish, and its signal to be sent.
-// The wait for the container's exit is left to the next agent.
-const (
-	hookShutdown   = 20 * time.Second
-	signalShutdown = time.Second
-)
+// When the agent shuts down, a hook in flight runs to its end, and its signal then gets this long to be
+// sent. The wait for the container's exit is left to the next agent.
+const signalShutdown = time.Second
 
 // beginStop claims the targets' hooks, and stops the targets in the background, side by side.
 func (c *Controller) beginStop(ctx context.Context, v *visit, remedy *reconcile.Remedy) error {
@@ -46,10 +43,8 @@ func (c *Controller) beginStop(ctx context.Context, v *visit, remedy *reconcile.
 
 func (c *Controller) stop(ctx context.Context, v *visit, target reconcile.Target) error {
 	if target.PreStop {
-		hookCtx, cancel := outlive(ctx, hookShutdown)
-		defer cancel()
 		// As with the kubelet, a hook that fails does not keep the signal from being sent.
-		if err := c.runtime.RunPreStop(hookCtx, v.whole, target); err != nil {
+		if err := c.runtime.RunPreStop(context.WithoutCancel(ctx), v.whole, target); err != nil {
 			c.log.Warn("A preStop hook failed", "pod", podName(v.in.Pod), "container", target.Name, "error", err)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podmedic/podmedic/agent/internal/kube"
-	"github.com/podmedic/podmedic/agent/internal/lookup"
 	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -29,32 +29,56 @@ type visit struct {
 }
 
 // sync decides about one pod. A decision that has an effect is never carried out as it is: it is made
-// again on a live read of the pod and on fresh lookups, so that a late watch can do no harm.
+// again on fresh lookups and a live read of the pod, so that a late watch can do no harm. However slow
+// the reads are, that makes two rounds and no more.
 func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 	began := time.Now()
-	var confirmedAfter time.Time
-	for range lookup.MaxRounds {
-		v, err := c.observe(ctx, uid, !confirmedAfter.IsZero())
-		if err != nil || v == nil {
-			return err
-		}
-		v.in.Now = time.Now()
-		decision := reconcile.Decide(v.in)
-		changed, err := c.lookups.Fill(ctx, v.in.Pod, &v.state.lookups, decision.Needs, confirmedAfter)
-		switch {
-		case err != nil:
-			return err
-		case changed:
-		case confirmedAfter.IsZero() && v.state.hasEffect(decision):
-			// The clocks are kept even if the API server then turns out to be away.
-			v.state.clocks, confirmedAfter = decision.Clocks, began
-		default:
-			c.remember(v.state, decision)
-			c.wakeAt(v, decision.WakeAt, v.state.lookups.RefreshAt)
-			return errors.Join(v.runtimeErr, c.carryOut(ctx, v, decision))
-		}
+	state, _ := c.state(uid)
+	defer c.lookups.FollowLease(ctx, &state.lookups)()
+
+	v, err := c.observe(ctx, uid, false)
+	if err != nil || v == nil {
+		return err
 	}
-	return errors.New("its lookups keep changing")
+	decision, err := c.decide(ctx, v, time.Time{})
+	if err == nil && len(decision.Discard) == 0 && v.state.hasEffect(decision) {
+		// The clocks are kept even if the API server then turns out to be away.
+		v.state.clocks = decision.Clocks
+		// The lookups come first, so that the pod's state is the freshest thing of all.
+		if _, err := c.decide(ctx, v, began); err != nil {
+			return err
+		}
+		if v, err = c.observe(ctx, uid, true); err != nil || v == nil {
+			return err
+		}
+		decision, err = c.decide(ctx, v, began)
+	}
+	if err != nil {
+		return err
+	}
+	c.remember(v.state, decision)
+	c.keepLogs(ctx, v)
+	// This cannot wait for a second round: the kubelet may judge the pod by them at any moment.
+	if len(decision.Discard) > 0 {
+		c.log.Info("Removing stand-ins that are not needed", "pod", podName(v.in.Pod), "ids", decision.Discard)
+		if err := c.runtime.RemoveStandIns(ctx, decision.Discard); err != nil {
+			return err
+		}
+		c.enqueue(uid)
+		return nil
+	}
+	c.wakeAt(v, decision.WakeAt, v.state.lookups.RefreshAt)
+	return errors.Join(v.runtimeErr, c.carryOut(ctx, v, decision))
+}
+
+// decide makes a decision about what has been observed, with the lookups that it needs.
+func (c *Controller) decide(ctx context.Context, v *visit, notBefore time.Time) (decision reconcile.Decision, err error) {
+	err = c.lookups.Settle(ctx, v.in.Pod, &v.state.lookups, notBefore, func(lookups reconcile.Lookups) reconcile.Needs {
+		v.in.Now, v.in.Lookups = time.Now(), lookups
+		decision = reconcile.Decide(v.in)
+		return decision.Needs
+	})
+	return decision, err
 }
 
 // observe reads the pod's state. It returns nil for a pod that is of no concern.
@@ -122,7 +146,11 @@ func (s *podState) hasEffect(d reconcile.Decision) bool {
 func (c *Controller) carryOut(ctx context.Context, v *visit, decision reconcile.Decision) error {
 	var errs []error
 	if decision.Remedy != nil {
-		errs = append(errs, c.remedy(ctx, v, decision.Remedy))
+		err := c.remedy(ctx, v, decision.Remedy)
+		if errors.Is(err, cri.ErrPodChanged) {
+			return err // so the rest of the decision is out of date too
+		}
+		errs = append(errs, err)
 	}
 	if remedy := decision.DryRun; remedy != nil && !v.state.isDone(dryRunKey(remedy)) {
 		v.state.markDone(dryRunKey(remedy))

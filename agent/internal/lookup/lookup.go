@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxRounds of deciding and filling are more than it takes to fetch every lookup twice over.
-	MaxRounds = 8
+	// leaseCheck is how often FollowLease asks whether the Lease is due.
+	leaseCheck = time.Second
 	// retryAfter is the longest that a failed lookup is remembered.
 	retryAfter = 10 * time.Second
 	// ownerLifetime is longer than any decision lets an owner age.
@@ -59,39 +59,72 @@ type Pod struct {
 	// RefreshAt is when the first of the needed lookups grows too old.
 	RefreshAt time.Time
 	events    cached[*reconcile.KubeletEvents]
+	// leaseAge is what the last decision needed of the Lease.
+	leaseAge time.Duration
 }
 
-// Fill brings the needed lookups up to date, and reports whether that changed any. A lookup made before
-// notBefore is made again, whatever age would do.
-func (s *Source) Fill(ctx context.Context, pod *corev1.Pod, held *Pod, needs reconcile.Needs, notBefore time.Time) (changed bool, err error) {
-	before := held.Lookups
+// Settle calls decide until it has the lookups that it needs. None is made again for having aged
+// meanwhile, so this ends however slow they are. One made before notBefore is made again, whatever age would do.
+func (s *Source) Settle(ctx context.Context, pod *corev1.Pod, held *Pod, notBefore time.Time, decide func(reconcile.Lookups) reconcile.Needs) error {
 	held.RefreshAt, held.Error = time.Time{}, ""
-	round := round{held, notBefore}
-	err = errors.Join(
-		fill(round, &held.Lease, needs.Lease, &s.lease, nil, func() (*reconcile.Lease, error) {
-			lease, err := s.api.Lease(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return s.history.observe(lease, time.Now()), nil
-		}),
-		fill(round, &held.KubeletVersion, needs.KubeletVersion, &s.version, nil, func() (string, error) { return s.api.KubeletVersion(ctx) }),
-		fill(round, &held.Events, needs.Events, &held.events, s.limit, func() (*reconcile.KubeletEvents, error) {
-			events, err := s.api.EventsAbout(ctx, pod)
-			return trim.Events(events), err
-		}),
-	)
-	if controller := metav1.GetControllerOf(pod); controller != nil && needs.Owner > 0 {
-		err = errors.Join(err, fill(round, &held.Owner, needs.Owner, s.owner(controller.UID), s.limit, func() (*reconcile.Owner, error) {
-			return s.api.Owner(ctx, pod.Namespace, controller)
-		}))
+	r := &round{held: held, notBefore: notBefore}
+	for {
+		before, needs := held.Lookups, decide(held.Lookups)
+		err := errors.Join(
+			fill(r, &held.Lease, needs.Lease, &r.filled.Lease, &s.lease, nil, func() (*reconcile.Lease, error) { return s.readLease(ctx) }),
+			fill(r, &held.KubeletVersion, needs.KubeletVersion, &r.filled.KubeletVersion, &s.version, nil, func() (string, error) { return s.api.KubeletVersion(ctx) }),
+			fill(r, &held.Events, needs.Events, &r.filled.Events, &held.events, s.limit, func() (*reconcile.KubeletEvents, error) {
+				events, err := s.api.EventsAbout(ctx, pod)
+				return trim.Events(events), err
+			}),
+		)
+		if controller := metav1.GetControllerOf(pod); controller != nil && needs.Owner > 0 {
+			err = errors.Join(err, fill(r, &held.Owner, needs.Owner, &r.filled.Owner, s.owner(controller.UID), s.limit, func() (*reconcile.Owner, error) {
+				return s.api.Owner(ctx, pod.Namespace, controller)
+			}))
+		}
+		if err != nil || held.Lookups == before {
+			return err
+		}
 	}
-	return held.Lookups != before, err
+}
+
+func (s *Source) readLease(ctx context.Context) (*reconcile.Lease, error) {
+	lease, err := s.api.Lease(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.history.observe(lease, time.Now()), nil
+}
+
+// FollowLease goes on reading the Lease for a pod that needs it, until the returned function is called.
+// Otherwise a slow look at the pod would miss a renewal, which looks like an outage of the kubelet.
+func (s *Source) FollowLease(ctx context.Context, held *Pod) (stop func()) {
+	maxAge := held.leaseAge
+	if maxAge == 0 {
+		return func() {}
+	}
+	done := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(leaseCheck):
+				s.lease.mu.Lock()
+				if s.lease.outdated(maxAge) {
+					s.lease.refresh(func() (*reconcile.Lease, error) { return s.readLease(ctx) })
+				}
+				s.lease.mu.Unlock()
+			}
+		}
+	}()
+	return func() { close(done) }
 }
 
 // Keep forgets the lookups that the last decision did not need.
 func (p *Pod) Keep(needs reconcile.Needs) {
-	if needs.Lease == 0 {
+	if p.leaseAge = needs.Lease; needs.Lease == 0 {
 		p.Lease = nil
 	}
 	if needs.Events == 0 {
@@ -128,25 +161,35 @@ func (c *cached[T]) expires(maxAge time.Duration) time.Time {
 	return c.at.Add(maxAge)
 }
 
+func (c *cached[T]) outdated(maxAge time.Duration) bool { return !c.expires(maxAge).After(time.Now()) }
+
+func (c *cached[T]) refresh(fetch func() (T, error)) {
+	value, err := fetch()
+	if c.at, c.err = time.Now(), err; err == nil {
+		c.value = value
+	}
+}
+
+// round is one call of Settle.
 type round struct {
 	held      *Pod
 	notBefore time.Time
+	// filled holds the least age that each lookup has been brought to.
+	filled reconcile.Needs
 }
 
-func fill[T comparable](r round, into *T, maxAge time.Duration, c *cached[T], limit *rate.Limiter, fetch func() (T, error)) error {
-	if maxAge == 0 {
+func fill[T comparable](r *round, into *T, maxAge time.Duration, filled *time.Duration, c *cached[T], limit *rate.Limiter, fetch func() (T, error)) error {
+	if maxAge == 0 || (*filled > 0 && *filled <= maxAge) {
 		return nil
 	}
+	*filled = maxAge
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.at.Before(r.notBefore) || !c.expires(maxAge).After(time.Now()) {
+	if c.at.Before(r.notBefore) || c.outdated(maxAge) {
 		if limit != nil && !limit.Allow() {
 			return ErrThrottled
 		}
-		value, err := fetch()
-		if c.at, c.err = time.Now(), err; err == nil {
-			c.value = value
-		}
+		c.refresh(fetch)
 	}
 	*into = c.value
 	if c.err != nil {

@@ -15,6 +15,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -98,13 +99,16 @@ func (w *world) clientset(a *agent) *fake.Clientset {
 func (w *world) serve(a *agent, action clienttesting.Action) (runtime.Object, error) {
 	switch action.GetVerb() + " " + action.GetResource().Resource + "/" + action.GetSubresource() {
 	case "get nodes/":
-		return &corev1.Node{}, nil
+		return &corev1.Node{Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: "v1.37.2"}}}, nil
 	case "get leases/":
 		return &coordinationv1.Lease{Spec: coordinationv1.LeaseSpec{RenewTime: &metav1.MicroTime{Time: w.kubelet.renewedAt}}}, nil
 	case "create selfsubjectaccessreviews/":
 		return &authorizationv1.SelfSubjectAccessReview{Status: authorizationv1.SubjectAccessReviewStatus{Allowed: true}}, nil
 	case "list events/":
-		return &corev1.EventList{Items: slices.Clone(w.api.events)}, nil
+		about := action.(clienttesting.ListAction).GetListRestrictions().Fields
+		return &corev1.EventList{Items: slices.DeleteFunc(slices.Clone(w.api.events), func(e corev1.Event) bool {
+			return !about.Matches(fields.Set{"involvedObject.uid": string(e.InvolvedObject.UID)})
+		})}, nil
 	case "create events/":
 		return nil, w.createEvent(a, action.(clienttesting.CreateAction).GetObject().(*corev1.Event))
 	case "list pods/":

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -18,6 +19,7 @@ import (
 const (
 	renewEvery   = 10 * time.Second
 	restartDelay = 3 * time.Second
+	eventBurst   = 25
 )
 
 type kubeletState struct {
@@ -49,6 +51,7 @@ func (w *world) stepKubelet() {
 	for _, p := range w.pods {
 		// A kubelet that starts cannot learn of its pods without the API server.
 		if !w.kubeletWorks() || !k.downSince.IsZero() {
+			p.evictionInterrupted = p.evictionInterrupted || (p.kind == evictedJob && !p.kubeletsEnd.began.IsZero())
 			p.kubeletsEnd = termination{}
 		} else if !p.done {
 			w.syncPod(p)
@@ -77,13 +80,13 @@ func (w *world) syncPod(p *pod) {
 	work := p.newest("work")
 	switch {
 	case p.heldInHook():
-	case !p.kubeletsEnd.began.IsZero() || p.object.DeletionTimestamp != nil || p.allExited():
+	case !p.kubeletsEnd.began.IsZero() || p.object.DeletionTimestamp != nil || p.allExited() || (p.kind == evictedJob && work != nil && time.Now().After(p.evictAt)):
 		w.terminate(p)
 	case p.sandbox.ID == "":
 		w.startPod(p)
 	case p.willRestart() && work.State == reconcile.StateExited:
 		if time.Since(work.FinishedAt) >= restartDelay {
-			w.startContainer(p, "work", p.work[work.Attempt+1])
+			w.start(p, "work", p.work[work.Attempt+1])
 		} else if !work.killed {
 			w.writeStatus(p, corev1.PodRunning)
 		}
@@ -95,7 +98,7 @@ func (w *world) syncPod(p *pod) {
 func (w *world) startPod(p *pod) {
 	p.sandbox = reconcile.Sandbox{ID: reconcile.SandboxID(p.object.UID), Ready: true, CreatedAt: time.Now()}
 	if p.kind == hungHook {
-		w.startContainer(p, "proxy", run{lasts: never})
+		w.start(p, "proxy", run{lasts: never})
 		return
 	}
 	if p.kind == initSkipped {
@@ -104,10 +107,35 @@ func (w *world) startPod(p *pod) {
 			Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(w.began.Add(-time.Hour))},
 		}}}
 	}
-	w.startContainer(p, "work", p.work[0])
+	w.start(p, "work", p.work[0])
 	if len(p.object.Spec.Containers) > 1 {
-		w.startContainer(p, "proxy", run{lasts: never})
+		w.start(p, "proxy", run{lasts: never})
 	}
+}
+
+func (w *world) start(p *pod, name string, r run) {
+	w.startContainer(p, name, r)
+	w.recordEvent(p, name, corev1.EventTypeNormal, "Started", "Container started")
+}
+
+// recordEvent rations Normal Events as the kubelet does. The first of a pod stands for all that came before it.
+func (w *world) recordEvent(p *pod, container, eventType, reason, message string) {
+	count := int32(1)
+	if eventType == corev1.EventTypeNormal {
+		if p.normalEvents++; p.normalEvents > eventBurst {
+			return
+		}
+		if len(p.containers) == 1 && reason == "Started" {
+			count = p.normalEvents
+		}
+	}
+	now := metav1.NewTime(time.Now().Truncate(time.Second))
+	w.api.events = append(w.api.events, corev1.Event{
+		ObjectMeta:     metav1.ObjectMeta{Namespace: p.object.Namespace, Name: fmt.Sprintf("%s.%x", p.object.Name, time.Now().UnixNano())},
+		InvolvedObject: corev1.ObjectReference{UID: p.object.UID, FieldPath: "spec.containers{" + container + "}"},
+		Source:         corev1.EventSource{Component: "kubelet"},
+		Type:           eventType, Reason: reason, Message: message, Count: count, FirstTimestamp: now, LastTimestamp: now,
+	})
 }
 
 func (w *world) terminate(p *pod) {
@@ -118,6 +146,7 @@ func (w *world) terminate(p *pod) {
 		}
 		w.writeStatus(p, p.object.Status.Phase)
 		for _, c := range p.running() {
+			w.recordEvent(p, c.Name, corev1.EventTypeNormal, "Killing", "Stopping container "+c.Name)
 			if spec := p.spec(c.Name); spec.Lifecycle != nil {
 				c.kubeletHooks, c.hookUntil = c.kubeletHooks+1, time.Now().Add(p.hookTime)
 			}
@@ -167,8 +196,12 @@ func (w *world) writeStatus(p *pod, phase corev1.PodPhase) {
 		}
 		statuses = append(statuses, status)
 	}
-	if status := &p.object.Status; status.Phase != phase || !reflect.DeepEqual(status.ContainerStatuses, statuses) {
-		status.Phase, status.ContainerStatuses = phase, statuses
+	generation := p.object.Generation
+	if w.oldKubelet {
+		generation = 0
+	}
+	if status := &p.object.Status; status.Phase != phase || status.ObservedGeneration != generation || !reflect.DeepEqual(status.ContainerStatuses, statuses) {
+		status.Phase, status.ObservedGeneration, status.ContainerStatuses = phase, generation, statuses
 		w.publish(p)
 	}
 }
@@ -191,12 +224,17 @@ func (w *world) checkOutcomes() {
 			w.require(sidecar.kubeletHooks > 0 && sidecar.agentHooks == 0, p, "the sidecar did not get the kubelet's hook alone")
 		case countedJob:
 			w.require(p.done, p, "it is not finished")
-		case ignoredJob:
+		case evictedJob:
+			w.require(p.object.Status.Phase == corev1.PodFailed || p.evictionInterrupted, p, "its phase is "+string(p.object.Status.Phase))
+		case ignoredJob, killedJob:
 			w.require(len(p.running()) == 1 && p.stuck(), p, "it is not left running and reported")
 		case finalized:
 			w.require(!p.removed && p.stuck(), p, "it is not left in place and reported")
 		case initSkipped:
 			w.require(p.object.DeletionTimestamp != nil || p.stuck(), p, "it is neither evicted nor reported")
+		case lingering:
+			// With no container to stop, an old kubelet gives no sign that it is not making a sandbox.
+			w.require(p.removed || (p.sandbox.ID == "" && p.stuck()), p, "it is still there")
 		default:
 			w.require(p.removed && len(p.running()) == 0, p, "it is still there")
 		}

@@ -17,7 +17,10 @@ var runMutants = flag.Bool("mutants", false, "build the agent without each safet
 var mutants = []struct{ name, file, check, without, caught string }{
 	{"wait for the Lease", "reconcile/judge.go", "if !e.notKubelets {", "if false {", "kubelet that is down|yet to terminate"},
 	{"restart the clock after an outage", "reconcile/kubelet.go", "latest(started, p.Lookups.Lease.UpSince)", "started", "while the kubelet is terminating"},
-	{"API agrees with a probed exit", "reconcile/finished.go", "!p.mayHaveBeenKilled(m) ||", "true ||", "work is not finished"},
+	{"API shows the work's exit", "reconcile/rule_sidecars_outlive_work.go", "case p.workConfirmed():", "case true:", "where none belongs"},
+	{"Event of a kill", "reconcile/killed_work.go", "case slices.ContainsFunc(mains, killed):", "case false:", "where none belongs"},
+	{"dropped Events", "reconcile/events.go", "timesRecorded(events) >= eventBurst", "false", "where none belongs"},
+	{"Lease during a slow look", "agent/internal/lookup/lookup.go", "maxAge := held.leaseAge", "maxAge := 0 * held.leaseAge", "still there|neither evicted"},
 	{"ignore annotation", "reconcile/judge.go", "case p.wishes.ignore:", "case false:", "where none belongs"},
 	{"runtime is the kubelet's", "reconcile/decide.go", "case !in.Node.RuntimeMatches &&", "case false &&", "healthy pod|not stopped"},
 	{"claim of a hook", "reconcile/stop.go", "case slices.Contains(claimed,", "case false && slices.Contains(claimed,", "second preStop hook"},

@@ -23,7 +23,11 @@ const (
 	countedJob kind = "counted job"
 	ignoredJob kind = "ignored job"
 	// deletedJob is deleted at work, which then exits 0.
-	deletedJob   kind = "deleted job"
+	deletedJob kind = "deleted job"
+	// evictedJob is ended by the kubelet with no deletion, as under pressure or at a shutdown. Its work exits 0.
+	evictedJob kind = "evicted job"
+	// killedJob fails its liveness probe, exits 0, and is not restarted.
+	killedJob    kind = "killed job"
 	hungHook     kind = "hung postStart"
 	shortened    kind = "shortened grace"
 	forceDeleted kind = "force-deleted"
@@ -33,7 +37,7 @@ const (
 	initSkipped kind = "init skipped"
 )
 
-var kinds = []kind{server, server, server, job, job, job, countedJob, countedJob, ignoredJob, deletedJob, hungHook, shortened, forceDeleted, finalized, lingering, initSkipped}
+var kinds = []kind{server, server, server, job, job, job, countedJob, countedJob, ignoredJob, deletedJob, evictedJob, killedJob, hungHook, shortened, forceDeleted, finalized, lingering, initSkipped}
 
 const never = 1000 * time.Hour
 
@@ -43,8 +47,12 @@ type pod struct {
 	object  *corev1.Pod
 	removed bool
 	// troubled says that an outage struck during the pod's life, so that a report about it may be right.
-	troubled bool
-	deleteAt time.Time
+	troubled          bool
+	deleteAt, evictAt time.Time
+	// evictionInterrupted says that the kubelet began anew, with a status that shows the work's exit.
+	evictionInterrupted bool
+	// normalEvents counts those that the kubelet has recorded. It drops all after the 25th.
+	normalEvents int32
 
 	// work holds how each run of the main container ends.
 	work            []run
@@ -109,13 +117,14 @@ func (w *world) createPod(name string) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name, UID: types.UID(fmt.Sprint("uid-", len(w.pods))), Annotations: map[string]string{}},
 		Spec: corev1.PodSpec{
 			NodeName: nodeName, RestartPolicy: corev1.RestartPolicyAlways, TerminationGracePeriodSeconds: ptr.To[int64](30),
-			Containers: []corev1.Container{{Name: "work", Image: image, Lifecycle: preStop}},
+			Containers: []corev1.Container{{Name: "work", Image: image, ImagePullPolicy: corev1.PullIfNotPresent, Lifecycle: preStop}},
 		},
 		Status: corev1.PodStatus{Phase: corev1.PodPending},
 	}
+	o.Generation = 1
 	p.object = o
 	switch p.kind {
-	case job, countedJob, ignoredJob, deletedJob:
+	case job, countedJob, ignoredJob, deletedJob, evictedJob, killedJob:
 		w.makeJob(p, preStop)
 	case hungHook:
 		o.Spec.InitContainers = []corev1.Container{{
@@ -145,11 +154,20 @@ func (w *world) makeJob(p *pod, preStop *corev1.Lifecycle) {
 	if p.kind == deletedJob {
 		return
 	}
+	if p.kind == evictedJob {
+		p.evictAt, p.deleteAt = p.deleteAt, time.Now().Add(never)
+		return
+	}
 	p.deleteAt = time.Now().Add(never)
+	o.Annotations[reconcile.AnnotationLinger] = []string{"", "0s"}[w.chance.IntN(2)]
 	p.work = []run{{lasts: w.between(2*time.Second, 40*time.Second), exitCode: w.chance.Int32N(2)}}
 	switch {
 	case p.kind == countedJob:
 		o.Annotations[reconcile.AnnotationSidecarExit] = "Count"
+	case p.kind == killedJob:
+		p.work[0].exitCode, p.work[0].killed = 0, true
+		o.Spec.Containers[0].LivenessProbe = &corev1.Probe{}
+		p.normalEvents = []int32{0, eventBurst - 1}[w.chance.IntN(2)]
 	case p.kind == ignoredJob:
 		o.Annotations[reconcile.AnnotationIgnore] = "true"
 	case w.chance.IntN(2) == 0:
@@ -182,7 +200,7 @@ func (w *world) stepUser(p *pod) {
 
 func (w *world) deletePod(p *pod, grace int64) {
 	w.tell(fmt.Sprintf("%s: deleted with grace %d", p.name(), grace))
-	p.object.DeletionGracePeriodSeconds = &grace
+	p.object.DeletionGracePeriodSeconds, p.object.Generation = &grace, 2
 	p.object.DeletionTimestamp = ptr.To(metav1.NewTime(time.Now().Add(p.grace())))
 	p.removed = grace == 0 && len(p.object.Finalizers) == 0
 	w.publish(p)
@@ -207,7 +225,7 @@ func (w *world) startContainer(p *pod, name string, r run) *container {
 func (w *world) signal(p *pod, c *container) {
 	if c.signalledAt.IsZero() {
 		c.signalledAt, c.exitAt, c.exitCode = time.Now(), time.Now().Add(p.drain), 143
-		if p.kind == deletedJob && c.Name == "work" {
+		if (p.kind == deletedJob || p.kind == evictedJob) && c.Name == "work" {
 			c.exitAt, c.exitCode = time.Now(), 0
 		}
 	}
@@ -223,6 +241,10 @@ func (w *world) stepContainers(p *pod) {
 	for _, c := range p.running() {
 		// A probe's kill is the kubelet's doing.
 		if !time.Now().Before(c.exitAt) && (!c.killed || w.kubeletWorks()) {
+			if c.killed {
+				w.recordEvent(p, c.Name, corev1.EventTypeWarning, "Unhealthy", "Liveness probe failed: connection refused")
+				w.recordEvent(p, c.Name, corev1.EventTypeNormal, "Killing", "Container work failed liveness probe")
+			}
 			w.exit(p, c, c.exitCode)
 		}
 	}

@@ -87,11 +87,18 @@ func (r runtimeModel) byContainer(id reconcile.ContainerID) (*pod, *container) {
 			return p, p.containers[at]
 		}
 	}
-	panic("the agent made up container " + id)
+	return nil, nil
 }
 
 func (r runtimeModel) Pod(_ context.Context, uid types.UID) (reconcile.RuntimePod, error) {
 	state := reconcile.RuntimePod{Unreadable: reconcile.UnreadableRuntime}
+	r.mu.Lock()
+	readTime := r.readTime
+	if !r.has(slowReads) && !r.alwaysSlow {
+		readTime = 0
+	}
+	r.mu.Unlock()
+	time.Sleep(readTime)
 	err := r.call(func() error {
 		state = reconcile.RuntimePod{}
 		if p := r.byUID(uid); p != nil {
@@ -117,17 +124,20 @@ func (r runtimeModel) Recall(_ context.Context, uid types.UID) (recalled *corev1
 	return recalled, err
 }
 
-// PlaceStandIns takes two steps, between which the agent may be killed.
-func (r runtimeModel) PlaceStandIns(_ context.Context, _ *corev1.Pod, sandbox reconcile.SandboxID, targets []reconcile.Target) error {
-	p, c := r.byContainer(targets[0].ID)
+// Place takes two steps, between which the agent may be killed.
+func (r runtimeModel) Place(_ context.Context, request cri.StandInRequest) error {
+	p, c := r.byContainer(request.Targets[0].ID)
+	if c == nil {
+		return cri.ErrPodChanged
+	}
 	err := r.call(func() error {
-		r.require(p.kind == job && len(targets) == 1 && c.Name == "proxy" && sandbox == p.sandbox.ID, p, "a stand-in where none belongs")
+		r.require((p.kind == job || p.evictionInterrupted) && len(request.Targets) == 1 && c.Name == "proxy" && request.Sandbox == p.sandbox.ID, p, "a stand-in where none belongs")
 		r.requireWorkDone(p)
 		if c.StandIn {
 			return nil
 		}
 		if p.newest(c.Name) != c {
-			return errors.New("the name is reserved")
+			return cri.ErrPodChanged
 		}
 		c = r.startContainer(p, c.Name, run{})
 		c.State, c.StandIn = reconcile.StateCreated, true
@@ -139,11 +149,31 @@ func (r runtimeModel) PlaceStandIns(_ context.Context, _ *corev1.Pod, sandbox re
 	}
 	return r.call(func() error {
 		if c.State == reconcile.StateCreated {
-			c.State = reconcile.StateRunning
-			r.acted(r.agent, p, "stand-in started")
+			r.exit(p, c, 0)
+			r.acted(r.agent, p, "stand-in run")
 		}
 		return nil
 	})
+}
+
+func (r runtimeModel) RemoveStandIns(_ context.Context, ids []reconcile.ContainerID) error {
+	return r.call(func() error {
+		for _, p := range r.pods {
+			p.containers = slices.DeleteFunc(p.containers, func(c *container) bool {
+				if !slices.Contains(ids, c.ID) {
+					return false
+				}
+				r.require(c.StandIn && c.State == reconcile.StateCreated, p, "the removal of more than a stand-in that was never started")
+				r.tell(p.name() + ": agent: removed " + string(c.ID))
+				return true
+			})
+		}
+		return nil
+	})
+}
+
+func (runtimeModel) KeepLog(context.Context, reconcile.ContainerID, reconcile.ContainerID) error {
+	return nil
 }
 
 func (r runtimeModel) RunPreStop(ctx context.Context, _ *corev1.Pod, target reconcile.Target) error {

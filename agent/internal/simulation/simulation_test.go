@@ -50,10 +50,11 @@ const (
 	runtimeDown  fault = "the runtime is down"
 	emptyRuntime fault = "the socket leads to an empty runtime"
 	eventsLost   fault = "the runtime's events are lost"
+	slowReads    fault = "the runtime is slow to read"
 	secondAgent  fault = "a second agent runs"
 )
 
-var faults = []fault{kubeletDown, kubeletDown, apiDown, apiFlaky, watchLate, watchLate, runtimeDown, emptyRuntime, eventsLost, secondAgent}
+var faults = []fault{kubeletDown, kubeletDown, apiDown, apiFlaky, watchLate, watchLate, runtimeDown, emptyRuntime, eventsLost, slowReads, secondAgent}
 
 // world is the node as it truly is. Chance is drawn only in step, never in the agent's calls, so that a
 // seed gives the same story however the agent's goroutines are scheduled.
@@ -63,6 +64,11 @@ type world struct {
 	began  time.Time
 	// remedies counts what the agents did, over all seeds.
 	remedies map[string]int
+	// readTime is what the read of a pod takes while the runtime is slow. In some worlds it always is.
+	readTime   time.Duration
+	alwaysSlow bool
+	// oldKubelet does not say in the status which generation it has seen.
+	oldKubelet bool
 
 	mu      sync.Mutex
 	pods    []*pod
@@ -108,6 +114,8 @@ func TestSimulation(t *testing.T) {
 func simulate(t *testing.T, seed uint64, remedies map[string]int) {
 	jitter.Seed(int64(seed)) //nolint:staticcheck // client-go's back-offs draw from the global source
 	w := &world{t: t, chance: rand.New(rand.NewPCG(seed, 0)), began: time.Now(), remedies: remedies, until: map[fault]time.Time{}}
+	w.readTime, w.alwaysSlow = w.between(2*time.Second, 15*time.Second), seed%4 == 0
+	w.oldKubelet = seed%3 == 0
 	w.api.evicted = map[types.UID]eviction{}
 	for time.Since(w.began) < stormy+calm && !t.Failed() {
 		w.step()

@@ -2,7 +2,9 @@ package trim
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -19,23 +21,50 @@ var quotable = []string{
 // noise is what the kubelet repeats for healthy pods on every sync.
 var noise = []string{"MissingClusterDNS", "DNSConfigForming"}
 
+// probeFailures begin the messages of the probes that lead to a kill. What follows is the probe's output.
+var probeFailures = []string{"Liveness probe failed", "Startup probe failed"}
+
 // Events returns the kubelet's among a pod's Events, oldest first.
 func Events(events []corev1.Event) *reconcile.KubeletEvents {
-	var items []reconcile.KubeletEvent
+	trimmed := &reconcile.KubeletEvents{}
 	for i := range events {
-		e := &events[i]
-		if (e.Source.Component != "kubelet" && e.ReportingController != "kubelet") || slices.Contains(noise, e.Reason) {
-			continue
+		switch e := &events[i]; {
+		case e.Source.Component != "kubelet" && e.ReportingController != "kubelet":
+		case slices.Contains(noise, e.Reason):
+			trimmed.Routine = append(trimmed.Routine, event(e))
+		default:
+			trimmed.Items = append(trimmed.Items, event(e))
 		}
-		// The field path has the form spec.containers{name}.
-		_, name, _ := strings.Cut(strings.TrimSuffix(e.InvolvedObject.FieldPath, "}"), "{")
-		item := reconcile.KubeletEvent{Reason: e.Reason, Container: name, Warning: e.Type == corev1.EventTypeWarning, LastSeen: e.LastTimestamp.UTC()}
-		if slices.Contains(quotable, e.Reason) {
-			item.Message = text.Abridge(e.Message, 1024)
-		}
-		items = append(items, item)
 	}
 	// Timestamps are in whole seconds. Within one, the API's order by name is the order of creation.
-	slices.SortStableFunc(items, func(a, b reconcile.KubeletEvent) int { return a.LastSeen.Compare(b.LastSeen) })
-	return &reconcile.KubeletEvents{Items: items}
+	slices.SortStableFunc(trimmed.Items, func(a, b reconcile.KubeletEvent) int { return a.LastSeen.Compare(b.LastSeen) })
+	return trimmed
+}
+
+func event(e *corev1.Event) reconcile.KubeletEvent {
+	// The field path has the form spec.containers{name}.
+	_, name, _ := strings.Cut(strings.TrimSuffix(e.InvolvedObject.FieldPath, "}"), "{")
+	item := reconcile.KubeletEvent{
+		Reason: e.Reason, Container: name, Warning: e.Type == corev1.EventTypeWarning,
+		FirstSeen: firstSeen(e), LastSeen: e.LastTimestamp.UTC(), Count: e.Count,
+	}
+	if slices.Contains(quotable, e.Reason) {
+		item.Message = text.Abridge(e.Message, 1024)
+	}
+	for _, failure := range probeFailures {
+		if strings.HasPrefix(strings.TrimPrefix(e.Message, "(combined from similar events): "), failure) {
+			item.Message = failure
+		}
+	}
+	return item
+}
+
+// firstSeen takes the fraction of the second from the Event's name, which ends in the time in
+// nanoseconds (GenerateEventName in client-go's tools/record/util).
+func firstSeen(e *corev1.Event) time.Time {
+	nanoseconds, err := strconv.ParseInt(e.Name[strings.LastIndex(e.Name, ".")+1:], 16, 64)
+	if exact := time.Unix(0, nanoseconds); err == nil && exact.Unix() == e.FirstTimestamp.Unix() {
+		return exact.UTC()
+	}
+	return e.FirstTimestamp.UTC()
 }

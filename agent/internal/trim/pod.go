@@ -33,6 +33,8 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 		},
 		Status: corev1.PodStatus{
 			Phase:                      pod.Status.Phase,
+			Reason:                     pod.Status.Reason,
+			ObservedGeneration:         pod.Status.ObservedGeneration,
 			StartTime:                  pod.Status.StartTime,
 			Conditions:                 each(pod.Status.Conditions, condition),
 			InitContainerStatuses:      each(pod.Status.InitContainerStatuses, containerStatus),
@@ -41,6 +43,9 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 		},
 	}
 	trimmed.ResourceVersion, trimmed.Labels, trimmed.Finalizers = pod.ResourceVersion, pod.Labels, pod.Finalizers
+	if claim := pod.Status.ExtendedResourceClaimStatus; claim != nil {
+		trimmed.Status.ExtendedResourceClaimStatus = &corev1.PodExtendedResourceClaimStatus{ResourceClaimName: claim.ResourceClaimName}
+	}
 	if controller := metav1.GetControllerOf(pod); controller != nil {
 		trimmed.OwnerReferences = []metav1.OwnerReference{*controller}
 	}
@@ -61,7 +66,7 @@ func meta(m *metav1.ObjectMeta) metav1.ObjectMeta {
 
 func container(c *corev1.Container) corev1.Container {
 	trimmed := corev1.Container{
-		Name: c.Name, Image: c.Image,
+		Name: c.Name, Image: c.Image, ImagePullPolicy: c.ImagePullPolicy,
 		RestartPolicy: c.RestartPolicy, RestartPolicyRules: c.RestartPolicyRules, ResizePolicy: c.ResizePolicy,
 		LivenessProbe: probe(c.LivenessProbe), StartupProbe: probe(c.StartupProbe),
 	}
@@ -93,16 +98,20 @@ func hook(h *corev1.LifecycleHandler) *corev1.LifecycleHandler {
 	return &corev1.LifecycleHandler{Sleep: h.Sleep}
 }
 
-// volume keeps the name and, for a volume that is on the node alone, the kind.
+// volume keeps the name and, for an image or a volume that is on the node alone, the kind.
 func volume(v *corev1.Volume) corev1.Volume {
-	return corev1.Volume{Name: v.Name, VolumeSource: corev1.VolumeSource{
+	trimmed := corev1.Volume{Name: v.Name, VolumeSource: corev1.VolumeSource{
 		EmptyDir: present(v.EmptyDir), HostPath: present(v.HostPath), ConfigMap: present(v.ConfigMap),
 		Secret: present(v.Secret), DownwardAPI: present(v.DownwardAPI), Projected: present(v.Projected),
 	}}
+	if v.Image != nil {
+		trimmed.Image = &corev1.ImageVolumeSource{PullPolicy: v.Image.PullPolicy}
+	}
+	return trimmed
 }
 
 func condition(c *corev1.PodCondition) corev1.PodCondition {
-	trimmed := corev1.PodCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, LastTransitionTime: c.LastTransitionTime}
+	trimmed := corev1.PodCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, LastTransitionTime: c.LastTransitionTime, ObservedGeneration: c.ObservedGeneration}
 	if reconcile.OwnsCondition(c.Type) {
 		trimmed.Message = c.Message
 	}

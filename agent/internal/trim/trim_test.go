@@ -2,10 +2,12 @@ package trim
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
@@ -79,11 +81,11 @@ func TestOnlyListedTextSurvives(t *testing.T) {
 		{survivors(t, Pod), slices.Concat(identity,
 			paths("ObjectMeta", "Finalizers Labels ResourceVersion"),
 			paths("ObjectMeta.OwnerReferences", "APIVersion Kind Name UID"),
-			paths("Spec", "NodeName PriorityClassName RestartPolicy ReadinessGates.ConditionType ResourceClaims.Name Volumes.Name"),
+			paths("Spec", "NodeName PriorityClassName RestartPolicy ReadinessGates.ConditionType ResourceClaims.Name Volumes.Name Volumes.VolumeSource.Image.PullPolicy"),
 			paths("Spec.EphemeralContainers.EphemeralContainerCommon", "Name"),
-			paths("Spec.Containers Spec.InitContainers", `Name Image ResizePolicy.ResourceName ResizePolicy.RestartPolicy
+			paths("Spec.Containers Spec.InitContainers", `Name Image ImagePullPolicy ResizePolicy.ResourceName ResizePolicy.RestartPolicy
 				RestartPolicy RestartPolicyRules.Action RestartPolicyRules.ExitCodes.Operator`),
-			paths("Status", "Phase Conditions.Type Conditions.Status Conditions.Reason"),
+			paths("Status", "Phase Reason ExtendedResourceClaimStatus.ResourceClaimName Conditions.Type Conditions.Status Conditions.Reason"),
 			paths("Status.ContainerStatuses Status.InitContainerStatuses Status.EphemeralContainerStatuses",
 				"Name ContainerID State.Terminated.Reason State.Waiting.Reason"),
 		)},
@@ -117,6 +119,34 @@ func TestEventsAreTheKubeletsAndQuoteNoOutput(t *testing.T) {
 		{Reason: "FailedKillPod", Message: "text", Container: "work", Warning: true, LastSeen: metav1.Unix(2, 0).Time},
 	}
 	if diff := cmp.Diff(want, got.Items); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestEventsKeepWhatTellsOfAKill(t *testing.T) {
+	second := metav1.Unix(1_800_000_000, 0)
+	exact := second.Add(1234 * time.Microsecond)
+	event := func(name, reason, message string) corev1.Event {
+		return corev1.Event{
+			ObjectMeta: metav1.ObjectMeta{Name: name}, Source: corev1.EventSource{Component: "kubelet"},
+			Reason: reason, Message: message, FirstTimestamp: second, Count: 3,
+		}
+	}
+	got := Events([]corev1.Event{
+		event(fmt.Sprintf("pod.%x", exact.UnixNano()), "Unhealthy", "Liveness probe failed: secret"),
+		event("pod.abc", "Unhealthy", "(combined from similar events): Startup probe failed: secret"),
+		event("a-uuid", "Unhealthy", "Readiness probe failed: Liveness probe failed"),
+		event("pod", "DNSConfigForming", "text"),
+	})
+	want := &reconcile.KubeletEvents{
+		Items: []reconcile.KubeletEvent{
+			{Reason: "Unhealthy", Message: "Liveness probe failed", FirstSeen: exact, Count: 3},
+			{Reason: "Unhealthy", Message: "Startup probe failed", FirstSeen: second.Time, Count: 3},
+			{Reason: "Unhealthy", FirstSeen: second.Time, Count: 3},
+		},
+		Routine: []reconcile.KubeletEvent{{Reason: "DNSConfigForming", FirstSeen: second.Time, Count: 3}},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -28,6 +28,7 @@ spec:
     spec:
       serviceAccountName: podmedic
       enableServiceLinks: false
+      terminationGracePeriodSeconds: {{ int .Values.terminationGracePeriodSeconds | default 600 }}
       {{- if .Values.hostNetwork }}
       hostNetwork: true
       {{- end }}

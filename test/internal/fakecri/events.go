@@ -16,8 +16,9 @@ import (
 
 // Event says that a container or a sandbox has started or exited.
 type Event struct {
-	ID   string
-	Exit bool
+	ID       string
+	Exit     bool
+	ExitCode uint32
 	// Exec is set if what exited is a probe or a hook in the container. Only containerd's stream tells of those.
 	Exec string
 }
@@ -128,7 +129,7 @@ func (s eventService) Subscribe(request *eventsapi.SubscribeRequest, out eventsa
 	return s.stream(out.Context(), Subscribe, request, func(event Event) error {
 		topic, message := "/tasks/start", proto.Message(&containerdevents.TaskStart{ContainerID: event.ID})
 		if event.Exit {
-			topic, message = "/tasks/exit", &containerdevents.TaskExit{ContainerID: event.ID, ID: cmp.Or(event.Exec, event.ID)}
+			topic, message = "/tasks/exit", &containerdevents.TaskExit{ContainerID: event.ID, ID: cmp.Or(event.Exec, event.ID), ExitStatus: event.ExitCode}
 		}
 		payload, err := anypb.New(message)
 		if err != nil {

@@ -129,7 +129,7 @@ func (r *Runtime) start(c *container) {
 func (r *Runtime) exit(c *container, code int32) {
 	if c.status.GetState() != runtimeapi.ContainerState_CONTAINER_EXITED {
 		c.status.State, c.status.ExitCode, c.status.FinishedAt = runtimeapi.ContainerState_CONTAINER_EXITED, code, time.Now().UnixNano()
-		r.emit(Event{ID: c.status.GetId(), Exit: true})
+		r.emit(Event{ID: c.status.GetId(), Exit: true, ExitCode: uint32(code)})
 	}
 }
 

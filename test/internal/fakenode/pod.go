@@ -16,7 +16,7 @@ import (
 // Work is the name of the main container of NewPod's pods.
 const Work = "work"
 
-// NewPod describes a pod that runs once, with a main container and the named declared sidecars.
+// NewPod describes a pod that runs once, with a main container and the named declared sidecars, which do not linger.
 // Its grace period is long enough that no rule takes the missing kubelet for a late one.
 func NewPod(name string, sidecars ...string) *corev1.Pod {
 	pod := &corev1.Pod{
@@ -28,6 +28,7 @@ func NewPod(name string, sidecars ...string) *corev1.Pod {
 	}
 	if len(sidecars) > 0 {
 		pod.Annotations[reconcile.AnnotationSidecars] = strings.Join(sidecars, ",")
+		pod.Annotations[reconcile.AnnotationLinger] = "0s"
 	}
 	return pod
 }
@@ -73,11 +74,28 @@ func (n *Node) Run(pod *corev1.Pod) *Pod {
 // Exit ends a container in the runtime. The API does not show it.
 func (p *Pod) Exit(container string, code int32) { p.node.Runtime.Exit(p.IDs[container], code) }
 
-// Instances returns a container's instances, oldest first.
+// ShowExit has the API show that a container has exited, whatever the runtime says.
+func (p *Pod) ShowExit(container string, code int32) {
+	p.node.API.Update(p.Key, func(pod *corev1.Pod) {
+		for i := range pod.Status.ContainerStatuses {
+			if status := &pod.Status.ContainerStatuses[i]; status.Name == container {
+				status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code}}
+			}
+		}
+	})
+}
+
+// EndWork has the main container succeed, in the runtime and in the API.
+func (p *Pod) EndWork() {
+	p.Exit(Work, 0)
+	p.ShowExit(Work, 0)
+}
+
+// Instances returns a container's instances as the kubelet would find them, oldest first.
 func (p *Pod) Instances(container string) []*runtimeapi.ContainerStatus {
 	var instances []*runtimeapi.ContainerStatus
 	for _, c := range p.node.Runtime.Containers(p.UID) {
-		if c.GetMetadata().GetName() == container {
+		if c.GetLabels()["io.kubernetes.container.name"] == container {
 			instances = append(instances, c)
 		}
 	}
@@ -90,11 +108,11 @@ func (p *Pod) Exited(container string) bool {
 	return instances[len(instances)-1].GetState() == runtimeapi.ContainerState_CONTAINER_EXITED
 }
 
-// HasStandIn reports whether a newer instance of the sidecar has exited 0.
+// HasStandIn reports whether the sidecar's newest instance is not its first, and has exited 0.
 func (p *Pod) HasStandIn(sidecar string) bool {
-	return Count(p.Instances(sidecar), func(c *runtimeapi.ContainerStatus) bool {
-		return c.GetMetadata().GetAttempt() > 0 && c.GetState() == runtimeapi.ContainerState_CONTAINER_EXITED && c.GetExitCode() == 0
-	}) > 0
+	instances := p.Instances(sidecar)
+	newest := instances[len(instances)-1]
+	return newest.GetId() != p.IDs[sidecar] && newest.GetState() == runtimeapi.ContainerState_CONTAINER_EXITED && newest.GetExitCode() == 0
 }
 
 // AwaitStandIn waits for HasStandIn.

@@ -16,6 +16,7 @@
       items:
       - reason: FailedKillPod
         warning: true
+        lastSeen: "2026-01-01T00:00:00Z"
         message: >-
           error killing pod: failed to "KillPodSandbox" for "920c4dd2-25ed-4304-ae5a-951f45293f0b" with
           KillPodSandboxError: "rpc error: code = Unknown desc = failed to destroy network for sandbox

@@ -11,7 +11,7 @@
       - {name: work, containerID: "c://work-0", state: {terminated: {exitCode: 0}}}
   sandboxes:
   - {id: sandbox, networkLeft: true, containers: [{id: work-0, state: Exited}]}
-  lookups: {events: {}}
+  lookups: {events: {items: [{reason: Killing, container: work, message: Stopping container work, lastSeen: "2026-01-01T00:00:00Z"}]}}
 - at: 30s
 
 --- # decisions

@@ -12,7 +12,7 @@
   sandboxes:
   - {id: sandbox, networkLeft: true, containers: [{id: work-0, state: Exited}]}
   policy: {rules: {DeletionBlocked: {mode: Act}}}
-  lookups: {events: {items: [{reason: FailedKillPod, warning: true, message: "failed to destroy network\e[2J"}]}}
+  lookups: {events: {items: [{reason: FailedKillPod, warning: true, lastSeen: "2026-01-01T00:00:00Z", message: "failed to destroy network\e[2J"}]}}
 - at: 30s
 - at: 31s
   history: {failures: {DeletionBlocked: {cause: plugin failed, retryAt: "2026-01-01T00:01:00Z"}}}

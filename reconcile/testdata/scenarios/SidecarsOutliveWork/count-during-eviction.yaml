@@ -16,8 +16,6 @@
 --- # decisions
 |
   at 0s:
-    read Events
-    wake at 30s
+    wake at 45s
   at 10s:
-    read Events
-    wake at 40s
+    wake at 45s

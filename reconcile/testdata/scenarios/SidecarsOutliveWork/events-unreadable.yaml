@@ -11,18 +11,16 @@
       - {name: proxy, containerID: "c://proxy-0", state: {running: {}}}
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}]
   lookups: {error: forbidden}
-- at: 5s
+- at: 7s
 
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
     read Events
-    wake at 5s
-  at 5s:
+    wake at 2s
+  at 7s:
     STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because it has not read the pod's Events: forbidden. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
-    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
-    wake at 35s
+    wake at 37s

@@ -21,7 +21,8 @@
   sandboxes:
   - {id: new, attempt: 1, ready: true, containers: [{id: proxy-1, state: Running}]}
   - {id: old, containers: [{id: work-0, state: Exited}]}
-  lookups: {events: {}}
+  lookups: {events: {items: [{reason: Started, container: work}]}}
+- at: 4s
 
 --- # decisions
 |
@@ -30,8 +31,11 @@
   at 1s:
     wake at 2m41s
   at 2s:
-    suspect SidecarsOutliveWork, due at 2s
+    read Events
+    wake at 4s
+  at 4s:
+    suspect SidecarsOutliveWork, due at 4s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
-    wake at 32s
+    wake at 34s

@@ -25,12 +25,12 @@
 --- # decisions
 |
   at 0s:
-    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 5s
   at 5m0s:
     read Events
     wake at 7m10s
   at 6m0s:
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 6m5s
   at 6m39s:
     read Lease

@@ -1,22 +1,21 @@
-# The main annotation never makes a sidecar of Argo's wait container.
+# The main annotation never makes a sidecar of Argo's and Katib's collectors.
 - at: 0s
+  shown: true
   pod:
     metadata:
       annotations: {podmedic.io/main: "work"}
     spec:
-      containers: [{name: work}, {name: wait}, {name: proxy}]
-  containers: [{id: work-0, state: Exited}, {id: wait-0, state: Running}, {id: proxy-0, state: Running}]
+      containers: [{name: work}, {name: wait}, {name: supervisor}, {name: metrics-collector}, {name: metrics-logger-and-collector}, {name: proxy}]
+  containers: [{id: work-0, state: Exited}, {id: wait-0, state: Running}, {id: supervisor-0, state: Running}, {id: metrics-collector-0, state: Running}, {id: metrics-logger-and-collector-0, state: Running}, {id: proxy-0, state: Running}]
 - at: 1s
-  containers: [{id: work-0, state: Exited}, {id: wait-0, state: Exited}, {id: proxy-0, state: Running}]
+  shown: true
+  containers: [{id: work-0, state: Exited}, {id: wait-0, state: Exited}, {id: supervisor-0, state: Exited}, {id: metrics-collector-0, state: Exited}, {id: metrics-logger-and-collector-0, state: Exited}, {id: proxy-0, state: Running}]
 
 --- # decisions
 |
   at 0s:
-    suspect StatusStale, due at 15s
-    wake at 15s
+    nothing
   at 1s:
     suspect SidecarsOutliveWork, due at 1s
-    suspect StatusStale, due at 15s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
-    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0, wait exited with code 0.
-    wake at 15s
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0, wait exited with code 0, supervisor exited with code 0, metrics-collector exited with code 0, metrics-logger-and-collector exited with code 0.

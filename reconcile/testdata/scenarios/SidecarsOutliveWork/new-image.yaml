@@ -10,7 +10,8 @@
       - {name: work, containerID: "c://work-0", state: {running: {}}}
       - {name: proxy, containerID: "c://proxy-0", state: {running: {}}}
   containers: [{id: work-0, state: Exited, images: ["docker.io/library/app:1"]}, {id: proxy-0, state: Running}]
-- at: 1s # the same image, by its short name
+- at: 1s # the same image, by its short name, needs no look at the Events
+  shown: true
   pod:
     spec:
       containers: [{name: work, image: "app:1"}, {name: proxy}]
@@ -23,4 +24,3 @@
     suspect SidecarsOutliveWork, due at 1s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
-    wake at 45s

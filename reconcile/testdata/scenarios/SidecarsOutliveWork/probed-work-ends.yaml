@@ -11,21 +11,25 @@
       - {name: work, containerID: "c://work-0", state: {running: {}}}
       - {name: proxy, containerID: "c://proxy-0", state: {running: {}}}
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}]
-  lookups: {events: {}}
+  lookups: {events: {items: [{reason: Started, container: work}]}}
 - at: 1s
   pod:
     status:
       containerStatuses:
       - {name: work, containerID: "c://work-0", state: {terminated: {exitCode: 0}}}
       - {name: proxy, containerID: "c://proxy-0", state: {running: {}}}
+- at: 3s
 
 --- # decisions
 |
   at 0s:
     wake at 45s
   at 1s:
-    suspect SidecarsOutliveWork, due at 1s
+    read Events
+    wake at 3s
+  at 3s:
+    suspect SidecarsOutliveWork, due at 3s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
-    wake at 31s
+    wake at 33s

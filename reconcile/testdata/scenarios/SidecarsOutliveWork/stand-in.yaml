@@ -11,7 +11,10 @@
       - {name: work, containerID: "c://work-0", state: {running: {}}}
       - {name: proxy, containerID: "c://proxy-0", state: {running: {}}}
   containers: [{id: work-0, state: Running}, {id: proxy-0, state: Running}]
+- at: 9s # the kubelet may be ending the pod, until its status shows the exit
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}]
 - at: 10s
+  shown: true
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}]
 - at: 11s
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}, {id: proxy-1, state: Exited, standIn: true}]
@@ -32,11 +35,12 @@
 |
   at 0s:
     nothing
+  at 9s:
+    wake at 54s
   at 10s:
-    suspect SidecarsOutliveWork, due at 10s
+    suspect SidecarsOutliveWork, due at 9s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
-    wake at 55s
   at 11s:
     wake at 16s
   at 40s:

@@ -17,6 +17,7 @@
     spec:
       containers: [{name: work, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [0, 2]}}]}, {name: proxy}]
 - at: 3s # an exit code that no rule restarts
+  shown: true
   containers: [{id: work-0, state: Exited, exitCode: 2}, {id: proxy-0, state: Running}]
 
 --- # decisions
@@ -29,7 +30,5 @@
     wake at 2m40s
   at 3s:
     suspect SidecarsOutliveWork, due at 3s
-    suspect StatusStale, due at 18s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 2.
-    wake at 18s

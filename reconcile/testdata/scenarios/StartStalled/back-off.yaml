@@ -3,7 +3,7 @@
   pod:
     spec:
       restartPolicy: Always
-      containers: [{name: work}]
+      containers: [{name: work, imagePullPolicy: IfNotPresent}]
     status:
       containerStatuses:
       - {name: work, state: {waiting: {reason: CrashLoopBackOff}}}

@@ -9,7 +9,7 @@
       phase: Pending
       containerStatuses:
       - {name: work, state: {waiting: {reason: ContainerCreating}}}
-  lookups: {events: {}}
+  lookups: {events: {items: [{reason: Pulled, container: work}]}}
 - at: 2m
 - at: 121s
   policy: {rules: {StartStalled: {mode: Act}}}

@@ -1,0 +1,72 @@
+package cri
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+const (
+	// exitLimit is how long a stand-in may take to exit once it runs.
+	exitLimit = 30 * time.Second
+	// removeLimit is how long the runtime may take to let go of a container whose start was cancelled.
+	removeLimit = 15 * time.Second
+)
+
+// Each of these calls has a deadline of its own, so that one which has timed out can be cleaned up after.
+
+func (c *Client) create(ctx context.Context, site site, config *runtimeapi.ContainerConfig) (reconcile.ContainerID, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.changeTimeout)
+	defer cancel()
+	reply, err := c.runtime.CreateContainer(ctx, &runtimeapi.CreateContainerRequest{PodSandboxId: string(site.id), Config: config, SandboxConfig: site.config})
+	return reconcile.ContainerID(reply.GetContainerId()), failed("create the stand-in", err)
+}
+
+func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
+	ctx, cancel := context.WithTimeout(ctx, c.changeTimeout)
+	defer cancel()
+	_, err := c.runtime.StartContainer(ctx, &runtimeapi.StartContainerRequest{ContainerId: string(id)})
+	return failed("start the stand-in", err)
+}
+
+func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wantedCode int32) error {
+	var last *runtimeapi.ContainerStatus
+	var err error
+	exited := await(ctx, exitLimit, func(ctx context.Context) bool {
+		last, err = c.containerStatus(ctx, id)
+		return notFound(err) || (err == nil && plainState(last) == reconcile.StateExited)
+	})
+	switch {
+	case err != nil:
+		return err
+	case !exited:
+		return errors.New("the stand-in did not exit")
+	case last.GetExitCode() != wantedCode:
+		return fmt.Errorf("the stand-in exited with code %d (%s)", last.GetExitCode(), last.GetReason())
+	}
+	return nil
+}
+
+// remove keeps trying, since the runtime refuses while a start is still unwinding.
+func (c *Client) remove(ctx context.Context, id reconcile.ContainerID) (err error) {
+	await(ctx, removeLimit, func(ctx context.Context) bool {
+		if _, err = c.runtime.RemoveContainer(ctx, &runtimeapi.RemoveContainerRequest{ContainerId: string(id)}); notFound(err) {
+			err = nil
+		}
+		return err == nil
+	})
+	return failed("remove the stand-in", err)
+}
+
+func (c *Client) removeAll(ctx context.Context, containers []*runtimeapi.ContainerStatus) error {
+	return concurrently(containers, func(s *runtimeapi.ContainerStatus) error { return c.remove(ctx, idOf(s)) })
+}
+
+func idOf(s *runtimeapi.ContainerStatus) reconcile.ContainerID {
+	return reconcile.ContainerID(s.GetId())
+}

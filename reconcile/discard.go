@@ -1,0 +1,32 @@
+package reconcile
+
+import "slices"
+
+// discardStandIns names the stand-ins that nothing needs any more. Left in place, they would decide the
+// pod's outcome.
+func (p *podView) discardStandIns(rule RuleInfo) {
+	if p.terminal() || p.Policy.DryRun || p.prohibition(rule) != "" {
+		return
+	}
+	for _, m := range p.members {
+		if len(m.standIns) == 0 || m.newest().succeeded() || m.newest().State == StateRunning || slices.Contains(p.standInsWanted, m.Name) {
+			continue
+		}
+		if m.role == RoleDeclaredSidecar && p.sidecarState(m) == sidecarHandingOver && !p.kubeletSeesAllExited() && !p.beingEnded() {
+			continue
+		}
+		unstarted := filter(m.standIns, func(c instance) bool { return c.State == StateCreated })
+		started := filter(m.standIns, func(c instance) bool { return c.State != StateCreated })
+		// One that has done its job stays, unless it would end a pod whose sidecar still runs. So does the
+		// last instance of all: without any, the kubelet would start the sidecar again.
+		jobDone := len(started) > 0 && started[0].succeeded() && (p.beingEnded() || !m.newestReal().MayRun())
+		if jobDone || m.newestReal().State == "" {
+			started = nil
+		}
+		// The oldest go first, while the others still hide them from the kubelet.
+		slices.Reverse(unstarted)
+		for _, c := range slices.Concat(started, unstarted) {
+			p.out.Discard = append(p.out.Discard, c.ID)
+		}
+	}
+}

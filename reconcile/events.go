@@ -1,0 +1,75 @@
+package reconcile
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+)
+
+const (
+	// The kubelet sends a pod so many Events of one type, and then one in each interval
+	// (tools/record/events_cache.go in client-go).
+	eventBurst    = 25
+	eventInterval = 5 * time.Minute
+	// leastEventLife is how long an API server is taken to keep an Event. The default is an hour.
+	leastEventLife = 15 * time.Minute
+)
+
+// kubeletEvents returns the kubelet's Events about the pod, if they have been read. Listing Events is
+// costly for the API server, so the longer a matter has lasted, the less often they are read again.
+func (p *podView) kubeletEvents(since time.Time) ([]KubeletEvent, bool) {
+	p.need(&p.out.Needs.Events, min(max(p.Now.Sub(since)/2, 30*time.Second), 10*time.Minute))
+	if p.Lookups.Events == nil {
+		return nil, false
+	}
+	return p.Lookups.Events.Items, true
+}
+
+func (p *podView) eventsUnreadObstacle() string {
+	return "podmedic is not acting, because it has not read the pod's Events: " + quote(p.Lookups.Error) + "."
+}
+
+// eventsKept reports whether the Events from the time of an instance's exit must still be there: an
+// older one is, or the exit is recent and those of its start may merely have expired.
+func (p *podView) eventsKept(events []KubeletEvent, c instance) bool {
+	return slices.ContainsFunc(events, func(e KubeletEvent) bool { return !e.LastSeen.After(c.FinishedAt) }) ||
+		(p.Now.Sub(c.FinishedAt) < leastEventLife && c.FinishedAt.Sub(c.StartedAt) > leastEventLife)
+}
+
+// eventsRationed reports whether the kubelet may have dropped an Event of the type since the moment.
+// The Events must have been read.
+func (p *podView) eventsRationed(eventType string, from time.Time) bool {
+	all := slices.Concat(p.Lookups.Events.Items, p.Lookups.Events.Routine)
+	spent := func(events []KubeletEvent) bool {
+		return timesRecorded(events) >= eventBurst &&
+			slices.ContainsFunc(events, func(e KubeletEvent) bool { return e.LastSeen.Add(time.Second).After(from.Add(-eventInterval)) })
+	}
+	if spent(filter(all, func(e KubeletEvent) bool { return e.Warning == (eventType == corev1.EventTypeWarning) })) {
+		return true
+	}
+	if !spent(all) {
+		return false
+	}
+	// Before 1.32 both types share one ration.
+	p.need(&p.out.Needs.KubeletVersion, time.Minute)
+	kubelet, err := version.ParseGeneric(p.Lookups.KubeletVersion)
+	return err != nil || kubelet.LessThan(version.MajorMinor(1, 32))
+}
+
+func timesRecorded(events []KubeletEvent) (times int64) {
+	for _, e := range events {
+		times += int64(max(e.Count, 1))
+	}
+	return times
+}
+
+func lastEvent(events []KubeletEvent, match func(KubeletEvent) bool) (KubeletEvent, bool) {
+	for _, e := range slices.Backward(events) {
+		if match(e) {
+			return e, true
+		}
+	}
+	return KubeletEvent{}, false
+}

@@ -1,0 +1,111 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// workKill says whether the main containers' exits were the kubelet's doing. A container that shuts
+// down cleanly then exits 0 with its work undone.
+type workKill int
+
+const (
+	workNotKilled workKill = iota
+	eventsUnread
+	workMayBeKilled
+	workKilled
+	// sidecarBeingKilled means that the kubelet is stopping a sidecar that podmedic was about to stop.
+	sidecarBeingKilled
+)
+
+// killOfWork looks for a kill that would pass for success, and for one that a stop would cut into.
+func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
+	// Events expire. The condition is the lasting record.
+	if p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
+		return workKilled
+	}
+	mains := p.withRole(RoleMain)
+	if p.workFailed() {
+		mains = nil
+	}
+	if len(toStop) == 0 && !slices.ContainsFunc(mains, p.mayHaveBeenKilled) {
+		return workNotKilled
+	}
+	events, read := p.kubeletEvents(since)
+	if !read {
+		return eventsUnread
+	}
+	killed := func(m member) bool {
+		_, found := killOf(events, m)
+		return found
+	}
+	switch {
+	case slices.ContainsFunc(toStop, killed):
+		return sidecarBeingKilled
+	case slices.ContainsFunc(mains, killed):
+		return workKilled
+	case slices.ContainsFunc(mains, func(m member) bool { return !p.killRuledOut(events, m) }):
+		return workMayBeKilled
+	}
+	return workNotKilled
+}
+
+// killOf returns the Event with which the kubelet began to kill the container's newest instance.
+func killOf(events []KubeletEvent, m member) (KubeletEvent, bool) {
+	c := m.newestReal()
+	return lastEvent(events, func(e KubeletEvent) bool {
+		// LastSeen is rounded down. In the instance's first second, it is the previous instance's
+		// kill that made room for this one, unless a postStart hook failed at once.
+		atOnce := e.Message == "FailedPostStartHook" && e.LastSeen.Equal(c.StartedAt.Truncate(time.Second))
+		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || atOnce || e.LastSeen.After(c.StartedAt)) && !e.cameAfter(c)
+	})
+}
+
+// cameAfter reports whether the instance had exited before the Event. When a container exits by itself,
+// its postStart hook or its probe fails, and the kubelet records a kill of what is already gone.
+func (e KubeletEvent) cameAfter(c instance) bool {
+	return c.State == StateExited && !c.FinishedAt.IsZero() && e.FirstSeen.After(c.FinishedAt)
+}
+
+// stopsAll tells a kill of all the pod's containers from one for a probe, a hook or a change.
+func (e KubeletEvent) stopsAll() bool { return strings.HasPrefix(e.Message, "Stopping container") }
+
+// killRuledOut is for a container with no Event of a kill. That proves nothing if the Event may have been
+// dropped. The warnings that come before a kill for a probe or a hook are rationed apart.
+func (p *podView) killRuledOut(events []KubeletEvent, m member) bool {
+	c := m.newestReal()
+	inHook := m.hasPostStart() && !p.gotPastHook(c)
+	otherCause := p.specChanged(m) || !c.inActive
+	if !m.hasKillingProbe() && !inHook && !otherCause {
+		return true
+	}
+	killFrom := c.FinishedAt.Add(-p.terminationTime() - minGraceSeconds*time.Second)
+	switch {
+	case !p.eventsKept(events, c):
+		return false
+	case !p.eventsRationed(corev1.EventTypeNormal, killFrom):
+		return true
+	case otherCause || p.eventsRationed(corev1.EventTypeWarning, killFrom):
+		return false
+	}
+	own := filter(events, func(e KubeletEvent) bool { return e.Container == m.Name && !e.cameAfter(c) })
+	return !slices.ContainsFunc(own, func(e KubeletEvent) bool { return e.Reason == "FailedPostStartHook" && inHook }) &&
+		!probeFailed(own, m.LivenessProbe, "Liveness", killFrom) && !probeFailed(own, m.StartupProbe, "Startup", killFrom)
+}
+
+// gotPastHook reports whether the kubelet went on to another container while this one still ran.
+func (p *podView) gotPastHook(c instance) bool {
+	return slices.ContainsFunc(p.instances, func(other instance) bool {
+		return !other.StandIn && other.CreatedAt.After(c.StartedAt) && other.CreatedAt.Before(c.FinishedAt)
+	})
+}
+
+// probeFailed reports whether the probe has failed often enough for a kill, and late enough.
+func probeFailed(events []KubeletEvent, probe *corev1.Probe, kind string, killFrom time.Time) bool {
+	failures := filter(events, func(e KubeletEvent) bool { return e.Reason == "Unhealthy" && strings.HasPrefix(e.Message, kind) })
+	return probe != nil && len(failures) > 0 && timesRecorded(failures) >= int64(probe.FailureThreshold) &&
+		!failures[len(failures)-1].LastSeen.Before(killFrom.Add(-settleTime))
+}

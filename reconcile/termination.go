@@ -1,0 +1,64 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// The kubelet finishes whatever it is doing for a pod before it begins to terminate it: a kill for a
+// probe, a pull, the making of a sandbox. Only then do the hooks and the grace period begin
+// (podWorkerLoop in pkg/kubelet/pod_workers.go).
+
+// statusShowsDeletion reports whether the kubelet has written a status since it took the deletion up.
+// A deletion raises the generation. Kubelets before 1.34 do not report it.
+func (p *podView) statusShowsDeletion() bool {
+	return p.terminal() || (p.Pod.Status.ObservedGeneration > 0 && p.Pod.Status.ObservedGeneration >= p.Pod.Generation)
+}
+
+// terminationBegun reports whether something shows that the kubelet has begun to terminate a deleted pod.
+func (p *podView) terminationBegun(events []KubeletEvent) bool {
+	return p.statusShowsDeletion() || slices.ContainsFunc(events, func(e KubeletEvent) bool {
+		return (e.Reason == "FailedKillPod" || (e.Reason == "Killing" && e.stopsAll())) && !e.LastSeen.Before(p.deletionRequested().Truncate(time.Second))
+	}) || slices.ContainsFunc(p.members, func(m member) bool {
+		kill, killed := killOf(events, m)
+		return killed && kill.stopsAll() && m.runs()
+	})
+}
+
+// progressBeforeTermination changes whenever the kubelet may only now have begun the termination, and
+// so belongs in the key of a deadline's clock. It writes a status then, and none until the end.
+// The moment is the last such change, by the timestamps.
+func (p *podView) progressBeforeTermination() (key string, moment time.Time) {
+	var progress strings.Builder
+	fmt.Fprint(&progress, p.Pod.Status.ObservedGeneration)
+	moment = p.deletionRequested()
+	for _, m := range p.members {
+		c, state := m.newestReal(), m.status.State
+		fmt.Fprint(&progress, "/", m.apiID().Short(), state.Running != nil, state.Terminated != nil)
+		moment = latest(moment, c.StartedAt)
+		if m.apiShowsExit() || (p.mayBeKilledAlone(m) && !p.statusShowsDeletion()) {
+			fmt.Fprint(&progress, c.ID.Short(), c.State)
+			moment = latest(moment, c.FinishedAt)
+		}
+	}
+	return progress.String(), moment
+}
+
+func (p *podView) mayBeKilledAlone(m member) bool { return m.hasKillingProbe() || p.specChanged(m) }
+
+// terminationTime is the longest that the kubelet may spend on killing the pod or one of its containers.
+func (p *podView) terminationTime() time.Duration {
+	longest := p.grace()
+	for _, m := range p.members {
+		for _, probe := range []*corev1.Probe{m.LivenessProbe, m.StartupProbe} {
+			if probe != nil && probe.TerminationGracePeriodSeconds != nil {
+				longest = max(longest, *probe.TerminationGracePeriodSeconds)
+			}
+		}
+	}
+	return seconds(longest)
+}

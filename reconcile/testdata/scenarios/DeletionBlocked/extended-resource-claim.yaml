@@ -1,0 +1,26 @@
+# A device claim that was made from an extended resource shows only in the status.
+- at: 0s
+  pod:
+    metadata: {deletionTimestamp: "2026-01-01T00:00:30Z", deletionGracePeriodSeconds: 30}
+    spec:
+      restartPolicy: Always
+      containers: [{name: work}]
+    status: {extendedResourceClaimStatus: {resourceClaimName: pod-gpu}}
+  containers: [{id: work-0, state: Exited}]
+  shown: true
+  policy: {rules: {DeletionBlocked: {mode: Act}}}
+  lookups: {events: {}}
+- at: 30s
+
+--- # decisions
+|
+  at 0s:
+    suspect DeletionBlocked, due at 30s
+    wake at 5s
+  at 30s:
+    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still hold device claim pod-gpu. Check that the kubelet is running, and see its log for this pod.
+    event DeletionBlocked
+    write Stuck=True (DeletionBlocked)
+    write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
+    read Events
+    wake at 1m0s

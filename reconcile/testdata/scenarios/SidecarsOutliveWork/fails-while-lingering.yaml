@@ -1,0 +1,31 @@
+# A sidecar that fails in the linger gets its stand-in on the runtime's first word of that. The other lingers on.
+- at: 0s
+  pod:
+    metadata:
+      annotations: {podmedic.io/main: work}
+    spec:
+      containers: [{name: work}, {name: proxy}, {name: logger}]
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}, {id: logger-0, state: Running}]
+  shown: true
+  defaultLinger: true
+- at: 3s
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running, exitAnnounced: true, exitCode: 1}, {id: logger-0, state: Running}]
+- at: 4s
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Exited, exitCode: 1}, {id: logger-0, state: Running}, {id: proxy-1, state: Exited, standIn: true}]
+- at: 10s
+
+--- # decisions
+|
+  at 0s:
+    wake at 10s
+  at 3s:
+    suspect SidecarsOutliveWork, due at 0s
+    suspect RuntimeStalled, due at 1m3s
+    REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
+    wake at 10s
+  at 4s:
+    wake at 10s
+  at 10s:
+    suspect SidecarsOutliveWork, due at 10s
+    REMEDY SidecarsOutliveWork: stand_in [logger logger-0]

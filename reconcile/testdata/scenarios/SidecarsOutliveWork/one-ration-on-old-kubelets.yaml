@@ -1,0 +1,45 @@
+# Before 1.32, warnings and Normal Events share one ration.
+- at: 0s
+  pod:
+    metadata:
+      annotations: {podmedic.io/sidecars: proxy}
+    spec:
+      containers: [{name: work, livenessProbe: {failureThreshold: 3}}, {name: proxy}]
+  containers: [{id: work-0, state: Exited, startedAt: "2025-12-31T23:59:00Z", finishedAt: "2025-12-31T23:59:59.500Z"}, {id: proxy-0, state: Running}]
+  shown: true
+  lookups:
+    kubeletVersion: v1.32.0
+    events:
+      items:
+      - {reason: Started, container: work, lastSeen: "2025-12-31T23:59:00Z"}
+      - {reason: Unhealthy, warning: true, container: work, message: "", count: 24, lastSeen: "2025-12-31T23:59:58Z"}
+- at: 2s
+- at: 7s
+  lookups:
+    kubeletVersion: v1.31.4
+    events:
+      items:
+      - {reason: Started, container: work, lastSeen: "2025-12-31T23:59:00Z"}
+      - {reason: Unhealthy, warning: true, container: work, message: "", count: 24, lastSeen: "2025-12-31T23:59:58Z"}
+
+--- # decisions
+|
+  at 0s:
+    read Events
+    read kubelet version
+    wake at 2s
+  at 2s:
+    suspect SidecarsOutliveWork, due at 2s
+    REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
+    read Events
+    read kubelet version
+    wake at 32s
+  at 7s:
+    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the Events that would tell are incomplete. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    event SidecarsOutliveWork
+    write Stuck=True (SidecarsOutliveWork)
+    write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
+    read Events
+    read kubelet version
+    wake at 37s

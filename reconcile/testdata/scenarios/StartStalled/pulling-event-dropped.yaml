@@ -1,0 +1,32 @@
+# The pod has used up its Events, so it may be pulling. That is reported late, and never acted on.
+- at: 0s
+  pod:
+    metadata:
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: owner, controller: true}]
+    spec:
+      containers: [{name: work, imagePullPolicy: IfNotPresent}]
+    status: {phase: Pending}
+  shown: true
+  policy: {rules: {StartStalled: {mode: Act}}}
+  lookups:
+    events:
+      items:
+      - {reason: Created, count: 25, lastSeen: "2026-01-01T00:00:00Z"}
+- at: 2m
+- at: 10m
+
+--- # decisions
+|
+  at 0s:
+    suspect StartStalled, due at 2m0s
+    wake at 2m0s
+  at 2m0s:
+    suspect StartStalled, due at 10m0s
+    read Events
+    wake at 3m0s
+  at 10m0s:
+    STUCK StartStalled: Container work should have been started, and has not been. The kubelet gives no reason. podmedic does not evict it, because the kubelet may be pulling an image. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    event StartStalled
+    write Stuck=True (StartStalled)
+    read Events
+    wake at 15m0s

@@ -1,0 +1,186 @@
+package faults
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+	corev1 "k8s.io/api/core/v1"
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+	"github.com/podmedic/podmedic/test/internal/fakecri"
+	"github.com/podmedic/podmedic/test/internal/fakenode"
+)
+
+// covered reports whether the kubelet would see the sidecar as waiting, with no exit behind that.
+func covered(pod *fakenode.Pod) bool {
+	instances := pod.Instances(sidecar)
+	return len(instances) > 2 && !slices.ContainsFunc(instances[len(instances)-2:], func(c *runtimeapi.ContainerStatus) bool {
+		return c.GetState() != runtimeapi.ContainerState_CONTAINER_CREATED
+	})
+}
+
+// Whatever makes a stand-in needless while it is being created, it is removed and never started.
+func TestPodChangesBeforeTheStart(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*fakenode.Node, *fakenode.Pod){
+		"the sidecar leaves": func(_ *fakenode.Node, pod *fakenode.Pod) { pod.Exit(sidecar, 0) },
+		"the kubelet starts another container": func(n *fakenode.Node, pod *fakenode.Pod) {
+			n.Runtime.RunContainer(pod.Sandbox, n.API.Pod(pod.Key), &corev1.Container{Name: work})
+		},
+	} {
+		for _, during := range []string{"podmedic-trial", sidecar, "podmedic-cover"} {
+			t.Run(name+" during "+during, func(t *testing.T) {
+				t.Parallel()
+				n := fakenode.New(t)
+				pod := heldPod(n, "pod")
+				changed := make(chan struct{})
+				changeOnce := sync.OnceFunc(func() {
+					change(n, pod)
+					close(changed)
+				})
+				intercept(n, fakecri.CreateContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+					if strings.HasPrefix(call.Container, during) {
+						changeOnce()
+					}
+					return serve()
+				})
+				n.StartAgent("")
+				<-changed
+				pod.AwaitDecision()
+				expect(t, "instances of the sidecar", len(pod.Instances(sidecar)), 1)
+				expect(t, "starts, with the trial's", pod.Calls(fakecri.StartContainer), 1)
+				expect(t, "Events", pod.Events(corev1.EventTypeNormal)+pod.Events(corev1.EventTypeWarning), 0)
+			})
+		}
+	}
+}
+
+// The runtime records a start whose caller has died as a failure.
+func TestKilledDuringTheStart(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	starting, failed := make(chan struct{}), make(chan struct{})
+	intercept(n, fakecri.StartContainer, func(ctx context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if strings.HasPrefix(call.Container, "podmedic-trial") {
+			return serve()
+		}
+		if !covered(pod) {
+			t.Errorf("%s is started in the kubelet's sight", call.Container)
+		}
+		if call.Container != sidecar {
+			return serve()
+		}
+		close(starting)
+		<-ctx.Done()
+		n.Runtime.Exit(call.Request.(*runtimeapi.StartContainerRequest).GetContainerId(), 128)
+		close(failed)
+		return nil, ctx.Err()
+	})
+	agent := n.StartAgent("")
+	<-starting
+	agent.Kill()
+	<-failed
+	expect(t, "the failure is hidden", covered(pod), true)
+
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+}
+
+func TestInterruptedTrialsDoNotPileUp(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	release := holdUntil(n, fakecri.StartContainer)
+	for trials := 1; trials <= 3; trials++ {
+		agent := n.StartAgent("")
+		n.Await("a trial", func() bool { return pod.Calls(fakecri.StartContainer) == trials })
+		agent.Kill()
+		expect(t, "containers, with one trial", len(n.Runtime.Containers(pod.UID)), 3)
+	}
+	release()
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+	expect(t, "containers, with the stand-in", len(n.Runtime.Containers(pod.UID)), 3)
+}
+
+func TestOneTrialForManyPods(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pods := []*fakenode.Pod{heldPod(n, "a"), heldPod(n, "b"), heldPod(n, "c"), heldPod(n, "d")}
+	n.StartAgent("")
+	for _, pod := range pods {
+		pod.AwaitStandIn(sidecar)
+	}
+	expect(t, "starts, with the trial's", n.Calls(fakecri.StartContainer), len(pods)+1)
+}
+
+// The announcement of a failure ends the linger, before CRI shows it and with no time lost on a trial.
+func TestSidecarFailsWhileItLingers(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	spec := fakenode.NewPod("pod", sidecar)
+	spec.Annotations[reconcile.AnnotationLinger] = "1h"
+	pod := n.Run(spec)
+	pod.EndWork()
+	n.StartAgent("").AwaitStream("Containerd")
+	pod.AwaitDecision()
+	expectUntouched(t, n, pod)
+
+	n.Runtime.Announce(fakecri.Event{ID: pod.IDs[sidecar], Exit: true, ExitCode: 1})
+	pod.AwaitStandIn(sidecar)
+	expect(t, "starts", pod.Calls(fakecri.StartContainer), 1)
+}
+
+func TestClockStepsBack(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	stepBack := func(id string, createdAt *int64) {
+		if id != pod.IDs[work] && id != pod.IDs[sidecar] {
+			*createdAt -= int64(time.Hour)
+		}
+	}
+	n.Runtime.Intercept(func(_ context.Context, _ fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		reply, err := serve()
+		switch reply := reply.(type) {
+		case *runtimeapi.ListContainersResponse:
+			for _, c := range reply.GetContainers() {
+				stepBack(c.GetId(), &c.CreatedAt)
+			}
+		case *runtimeapi.ContainerStatusResponse:
+			if s := reply.GetStatus(); s != nil {
+				stepBack(s.GetId(), &s.CreatedAt)
+			}
+		}
+		return reply, err
+	})
+	n.StartAgent("")
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "clock")
+	expect(t, "starts, with the trial's", pod.Calls(fakecri.StartContainer), 1)
+	expect(t, "stops", pod.Calls(fakecri.StopContainer), 0)
+
+	n.Runtime.Intercept(nil)
+	pod.AwaitStandIn(sidecar)
+}
+
+// Each look at the pod takes longer than a read of the Lease is good for.
+func TestSlowRuntimeOnlyDelays(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := overduePod(n, "pod")
+	n.Runtime.Intercept(func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Pod == pod.UID && !call.Method.Mutates() {
+			time.Sleep(3 * time.Second)
+		}
+		return serve()
+	})
+	n.StartAgent(atOnce)
+	n.Await("the stop", func() bool { return pod.Exited(work) })
+}
