@@ -20,8 +20,8 @@ import (
 const (
 	// readTimeout is the deadline of every call that does not bring its own.
 	readTimeout = 10 * time.Second
-	// defaultChangeTimeout is the kubelet's own.
-	defaultChangeTimeout = 2 * time.Minute
+	// changeTimeout is for calls that make something, as in the kubelet.
+	changeTimeout = 2 * time.Minute
 	// maxReply leaves room above the 16 MiB that the kubelet accepts. gRPC's default is 4.
 	maxReply = 32 << 20
 )
@@ -47,8 +47,6 @@ type Client struct {
 	runtime runtimeapi.RuntimeServiceClient
 	index   index
 	trials  trials
-	// changeTimeout is the deadline of calls that make something.
-	changeTimeout time.Duration
 }
 
 // Connect finds the runtime's socket. The runtime need not be up: the client reconnects by itself.
@@ -60,7 +58,7 @@ func Connect(options Options) (*Client, error) {
 	if socket, err = filepath.Abs(socket); err != nil {
 		return nil, err
 	}
-	c := &Client{options: options, socket: socket, changeTimeout: defaultChangeTimeout}
+	c := &Client{options: options, socket: socket}
 	c.conn, err = grpc.NewClient("unix://"+socket,
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithUserAgent(options.UserAgent),

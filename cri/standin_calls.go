@@ -21,14 +21,14 @@ const (
 // Each of these calls has a deadline of its own, so that one which has timed out can be cleaned up after.
 
 func (c *Client) create(ctx context.Context, site site, config *runtimeapi.ContainerConfig) (reconcile.ContainerID, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.changeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
 	reply, err := c.runtime.CreateContainer(ctx, &runtimeapi.CreateContainerRequest{PodSandboxId: string(site.id), Config: config, SandboxConfig: site.config})
 	return reconcile.ContainerID(reply.GetContainerId()), failed("create the stand-in", err)
 }
 
 func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
-	ctx, cancel := context.WithTimeout(ctx, c.changeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
 	_, err := c.runtime.StartContainer(ctx, &runtimeapi.StartContainerRequest{ContainerId: string(id)})
 	return failed("start the stand-in", err)

@@ -42,12 +42,18 @@ func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 		_, found := killOf(events, m)
 		return found
 	}
+	// A hook that dies with its container can fail before the runtime has dated the exit.
+	surelyKilled := func(m member) bool {
+		kill, found := killOf(events, m)
+		lead := m.newestReal().FinishedAt.Sub(kill.FirstSeen)
+		return found && (kill.Message != "FailedPostStartHook" || kill.FirstSeen.IsZero() || lead > time.Second)
+	}
 	switch {
 	case slices.ContainsFunc(toStop, killed):
 		return sidecarBeingKilled
-	case slices.ContainsFunc(mains, killed):
+	case slices.ContainsFunc(mains, surelyKilled):
 		return workKilled
-	case slices.ContainsFunc(mains, func(m member) bool { return !p.killRuledOut(events, m) }):
+	case slices.ContainsFunc(mains, func(m member) bool { return killed(m) || !p.killRuledOut(events, m) }):
 		return workMayBeKilled
 	}
 	return workNotKilled

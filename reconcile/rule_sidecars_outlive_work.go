@@ -103,7 +103,7 @@ func (p *podView) declaredSidecarsHold(began time.Time, starting []member) []evi
 		return []evidence{e}
 	case workMayBeKilled:
 		e.allowance, e.facts = p.linger(), "The work has ended "+heldUp
-		e.obstacle = "podmedic will not finish the pod, because the kubelet may have killed the work, and the Events that would tell are incomplete."
+		e.obstacle = "podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out."
 		e.advice = "See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. " + stopByHand(p.running())
 		return []evidence{e}
 	}

@@ -12,7 +12,7 @@ import (
 
 func example(t *testing.T) string {
 	t.Helper()
-	content, err := os.ReadFile("../../docs/examples/node.json")
+	content, err := os.ReadFile("testdata/v0.1.0.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -29,6 +29,7 @@ sidecars:
   names: [istio-proxy]
   markers: [OpenKruise, ControllerSidecars]
   exit: Count
+  linger: 0s
 scope:
   namespaces:
     - batch
@@ -46,6 +47,7 @@ func fullConfig() Config {
 				Names:   []string{"istio-proxy"},
 				Markers: []reconcile.Marker{reconcile.MarkerOpenKruise, reconcile.MarkerControllerSidecars},
 				Exit:    reconcile.SidecarExitCount,
+				Linger:  &metav1.Duration{},
 			},
 			Scope: reconcile.Scope{Namespaces: []string{"batch"}, Selector: "team=data"},
 			Rules: map[reconcile.Rule]reconcile.RulePolicy{
@@ -108,7 +110,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"Count", "COUNT", "Act", "act", "10m", "10M", "batch", "Batch").Replace(fullFile),
 		"JSON": `{
 	"dryRun": true, "runtime": {"stream": "Poll", "endpoint": "unix:///run/test.sock"},
-	"sidecars": {"names": ["istio-proxy"], "markers": ["OpenKruise", "ControllerSidecars"], "exit": "Count"},
+	"sidecars": {"names": ["istio-proxy"], "markers": ["OpenKruise", "ControllerSidecars"], "exit": "Count", "linger": "0s"},
 	"scope": {"namespaces": ["batch"], "selector": "team=data"},
 	"rules": {"RolloutBlocked": {"mode": "Act", "after": "10m"}}}`,
 	} {
@@ -124,6 +126,9 @@ func TestFilesThatMeanTheDefaults(t *testing.T) {
 	}
 	want.Policy.Sidecars.Exit = reconcile.SidecarExitIgnore
 	wantLoad(t, want, Defaults())
+	released, err := os.ReadFile("testdata/defaults-v0.1.0.yaml")
+	must(t, err)
+	wantLoad(t, want, string(released))
 }
 
 func TestDefaultsCanBeUncommented(t *testing.T) {

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -60,6 +63,7 @@ func allowsMore(next, last reconcile.Policy) bool {
 		last.Scope.Selector != "" && next.Scope.Selector != last.Scope.Selector,
 		adds(next.Sidecars.Names, last.Sidecars.Names),
 		adds(next.Sidecars.Markers, last.Sidecars.Markers),
+		linger(next) < linger(last),
 		// Neither is the milder one: each gives some pods another outcome.
 		(next.Sidecars.Exit == reconcile.SidecarExitCount) != (last.Sidecars.Exit == reconcile.SidecarExitCount):
 		return true
@@ -69,6 +73,10 @@ func allowsMore(next, last reconcile.Policy) bool {
 		lastAfter, lastActs := actsAfter(last, info)
 		return nextActs && (!lastActs || nextAfter < lastAfter)
 	})
+}
+
+func linger(policy reconcile.Policy) time.Duration {
+	return ptr.Deref(policy.Sidecars.Linger, metav1.Duration{Duration: reconcile.DefaultLinger}).Duration
 }
 
 // actsAfter takes the defaults of containerd, which are the boldest.

@@ -38,6 +38,8 @@ func TestCheckWhole(t *testing.T) {
 		{name: "delay dropped", last: "rules: {GraceExpired: {after: 1h}}", next: header, refusal: "rules.GraceExpired.after"},
 		{name: "sidecars dropped", last: "sidecars: {names: [a], markers: [OpenKruise]}", next: header},
 		{name: "sidecars uncovered", below: "sidecars: {names: [a]}", last: "sidecars: {names: []}", next: header, refusal: "sidecars.names"},
+		{name: "long linger dropped", last: "sidecars: {linger: 1m}", next: header, refusal: "sidecars.linger"},
+		{name: "short linger dropped", last: "sidecars: {linger: 0s}", next: header},
 		{name: "Count dropped", last: "sidecars: {exit: Count}", next: header, refusal: "sidecars.exit"},
 		{name: "new value runs into the end", last: header, next: "scope:\n  selector: a=b", refusal: "end it with a line break"},
 		{name: "new value ends in UTF-16", last: header, next: utf16LE("scope:\n  selector: a=b\r\n")},

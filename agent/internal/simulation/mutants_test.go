@@ -18,7 +18,7 @@ var mutants = []struct{ name, file, check, without, caught string }{
 	{"wait for the Lease", "reconcile/judge.go", "if !e.notKubelets {", "if false {", "kubelet that is down|yet to terminate"},
 	{"restart the clock after an outage", "reconcile/kubelet.go", "latest(started, p.Lookups.Lease.UpSince)", "started", "while the kubelet is terminating"},
 	{"API shows the work's exit", "reconcile/rule_sidecars_outlive_work.go", "case p.workConfirmed():", "case true:", "where none belongs"},
-	{"Event of a kill", "reconcile/killed_work.go", "case slices.ContainsFunc(mains, killed):", "case false:", "where none belongs"},
+	{"Event of a kill", "reconcile/killed_work.go", `e.Reason == "Killing" &&`, "false &&", "where none belongs"},
 	{"dropped Events", "reconcile/events.go", "timesRecorded(events) >= eventBurst", "false", "where none belongs"},
 	{"Lease during a slow look", "agent/internal/lookup/lookup.go", "maxAge := held.leaseAge", "maxAge := 0 * held.leaseAge", "still there|neither evicted"},
 	{"ignore annotation", "reconcile/judge.go", "case p.wishes.ignore:", "case false:", "where none belongs"},

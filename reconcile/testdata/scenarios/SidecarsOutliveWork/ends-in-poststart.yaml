@@ -19,7 +19,7 @@
       items:
       - {reason: Started, container: work, lastSeen: "2025-12-31T23:59:00Z"}
       - {reason: Killing, container: work, message: FailedPostStartHook, firstSeen: "2025-12-31T23:59:59.490Z", lastSeen: "2025-12-31T23:59:59Z"}
-- at: 5s
+- at: 7s
 
 --- # decisions
 |
@@ -33,11 +33,13 @@
     read Events
     wake at 32s
   at 3s:
-    suspect SidecarsOutliveWork, due at 0s
-    write WorkCompleted=False (WorkKilled): The kubelet killed a main container.
+    suspect SidecarsOutliveWork, due at 2s
+    write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
     read Events
-    wake at 5s
-  at 5s:
-    STUCK SidecarsOutliveWork: The kubelet killed the work (work exited with code 0) and will not restart it, and the pod is held up by sidecar proxy. podmedic will not finish the pod, which would then count as Succeeded. See the pod's Events for the probe or change behind that, and delete the pod.
+    wake at 7s
+  at 7s:
+    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    read Events
+    wake at 37s
