@@ -35,8 +35,9 @@ type disruption struct {
 	evictedOwner types.UID
 }
 
-// take claims a turn. The caller gives it back if nothing was disrupted.
-func (l *disruptionLimit) take(evictedOwner types.UID) (giveBack func(), err error) {
+// take claims a turn, which the caller ends. It is given back if nothing was disrupted. Otherwise it
+// counts from its end, since a slow runtime can put the disruption long after the claim.
+func (l *disruptionLimit) take(evictedOwner types.UID) (end func(disrupted bool), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return time.Since(d.at) >= ownerPause })
@@ -52,10 +53,13 @@ func (l *disruptionLimit) take(evictedOwner types.UID) (giveBack func(), err err
 	}
 	turn := &disruption{time.Now(), evictedOwner}
 	l.recent = append(l.recent, turn)
-	return func() {
+	return func(disrupted bool) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return d == turn })
+		if disrupted {
+			l.recent = append(l.recent, &disruption{time.Now(), evictedOwner})
+		}
 	}, nil
 }
 

@@ -12,15 +12,15 @@ import (
 func TestDisruptionLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var limit disruptionLimit
-		take := func(owner types.UID, want bool) func() {
+		take := func(owner types.UID, want bool) func(disrupted bool) {
 			t.Helper()
-			giveBack, err := limit.take(owner)
+			end, err := limit.take(owner)
 			if (err == nil) != want {
 				t.Fatalf("a turn for %q: got %v, want one: %t", owner, err, want)
 			}
-			return giveBack
+			return end
 		}
-		take("db", true)() // refused by a budget, and so given back
+		take("db", true)(false) // refused by a budget, and so given back
 		take("db", true)
 		take("db", false)
 		for range disruptionsPerMinute - 1 {
@@ -31,16 +31,20 @@ func TestDisruptionLimit(t *testing.T) {
 		take("web", true)
 		take("db", false)
 		time.Sleep(9 * time.Minute)
-		take("db", true)
+		end := take("db", true)
+		time.Sleep(time.Minute)
+		end(true)
+		time.Sleep(9 * time.Minute)
+		take("db", false)
 	})
 }
 
 func TestATurnThatIsGivenBackIsSoonTaken(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var limit disruptionLimit
-		var giveBack func()
+		var end func(disrupted bool)
 		for range disruptionsPerMinute {
-			giveBack, _ = limit.take("")
+			end, _ = limit.take("")
 		}
 		// awaitTurn asks again whenever it is told to.
 		awaitTurn := func(meanwhile func()) (waited time.Duration, refusals int) {
@@ -54,7 +58,7 @@ func TestATurnThatIsGivenBackIsSoonTaken(t *testing.T) {
 				time.Sleep(time.Until(limited.until))
 			}
 		}
-		if waited, _ := awaitTurn(giveBack); waited != time.Second {
+		if waited, _ := awaitTurn(func() { end(false) }); waited != time.Second {
 			t.Errorf("waited %s for a turn that was free", waited)
 		}
 		if waited, refusals := awaitTurn(func() {}); waited != 59*time.Second || refusals > 7 {

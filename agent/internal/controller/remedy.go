@@ -35,10 +35,10 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	if controller := metav1.GetControllerOf(v.in.Pod); remedy.Action == reconcile.ActionEvict && controller != nil {
 		event.EvictedOwner = controller.UID
 	}
-	giveBack := func() {}
+	endTurn := func(bool) {}
 	if remedy.Disruptive() {
 		var err error
-		if giveBack, err = c.limit.take(event.EvictedOwner); err != nil {
+		if endTurn, err = c.limit.take(event.EvictedOwner); err != nil {
 			c.ended(v, remedy, err)
 			return nil
 		}
@@ -53,7 +53,7 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	case reconcile.ActionStop:
 		err = c.beginStop(ctx, v, remedy)
 		if apierrors.IsConflict(err) {
-			giveBack()
+			endTurn(false)
 			return err // the pod changed under the claim, so the decision is to be made again
 		}
 	case reconcile.ActionEvict:
@@ -64,11 +64,9 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	if err != nil || remedy.Action != reconcile.ActionStop {
 		c.ended(v, remedy, err)
 	}
+	// An eviction whose answer was lost may have taken place.
+	endTurn(err == nil || errors.Is(err, errMayHaveHappened))
 	if err != nil {
-		// An eviction whose answer was lost may have taken place.
-		if remedy.Action != reconcile.ActionEvict || !errors.Is(err, errMayHaveHappened) {
-			giveBack()
-		}
 		return nil
 	}
 	c.metrics.RemedyStarted(remedy.Rule, began.Sub(remedy.Since))
