@@ -110,9 +110,7 @@ func noTwist(d dice, p *plan) {
 }
 
 func withRetry(d dice, p *plan) {
-	for i := range p.mains {
-		p.mains[i].exitCode = 0
-	}
+	p.letWorkSucceed()
 	work := &p.mains[0]
 	work.exitCode, work.failsOnce = 1, true
 	switch {
@@ -154,6 +152,13 @@ func withLeaver(d dice, p *plan) {
 	}
 	// Most of them are to leave before the agent acts.
 	p.linger = pick(d, "", "", p.linger)
+	// Chance alone gives too few races for the phase to measure how often they are lost.
+	if p.restartPolicy == corev1.RestartPolicyNever && d.oneIn(2) {
+		racer := p.sidecars[slices.IndexFunc(p.sidecars, sidecar.leaves)]
+		racer.ownExitCode = 1
+		p.sidecars, p.mainsAt, p.linger = []sidecar{racer}, d.IntN(2), ""
+		p.letWorkSucceed()
+	}
 }
 
 func withDeletion(d dice, p *plan) {
@@ -202,6 +207,12 @@ func (d dice) spareBackoff(p *plan, restarts int32) {
 
 func (p plan) workSucceeds() bool {
 	return !slices.ContainsFunc(p.mains, func(t task) bool { return t.exitCode != 0 })
+}
+
+func (p *plan) letWorkSucceed() {
+	for i := range p.mains {
+		p.mains[i].exitCode = 0
+	}
 }
 
 // fitHooksToGate avoids a deadlock: inside a postStart hook the kubelet starts nothing else.
