@@ -70,8 +70,10 @@ type Controller struct {
 	policy reconcile.Policy
 	node   reconcile.Node
 	health map[metrics.Dependency]error
-	inUse  cri.Stream
-	pods   map[types.UID]*podState
+	// runtimeLostAt is when a list of the runtime last failed.
+	runtimeLostAt time.Time
+	inUse         cri.Stream
+	pods          map[types.UID]*podState
 }
 
 // New returns a Controller that is not yet running.

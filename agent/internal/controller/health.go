@@ -90,7 +90,7 @@ func (c *Controller) runtimeListed(report cri.Report) {
 		c.checkMatchLocked()
 	} else {
 		// What comes back on the socket may be another runtime, or one that has lost its state.
-		c.node.RuntimeMatches = false
+		c.node.RuntimeMatches, c.runtimeLostAt = false, time.Now()
 	}
 	if c.setHealthLocked(metrics.DependencyRuntime, report.Err) {
 		c.enqueueAllLocked()

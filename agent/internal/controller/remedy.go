@@ -153,7 +153,13 @@ func (c *Controller) forceDelete(ctx context.Context, v *visit) error {
 
 func (c *Controller) confirmStopped(ctx context.Context, v *visit) (reconcile.RuntimePod, error) {
 	runtime, err := c.runtime.Pod(ctx, v.uid)
-	if err == nil && !runtime.Stopped() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case err != nil:
+	case c.runtimeLostAt.After(v.in.Now):
+		err = errors.New("the runtime has been away meanwhile")
+	case !runtime.Stopped():
 		err = errors.New("a container of the pod runs again")
 	}
 	return runtime, err

@@ -62,10 +62,11 @@ func (c *Controller) state(uid types.UID) (state *podState, runtimeUp bool) {
 }
 
 // input gathers what the agent remembers. Its Pod is nil if only the runtime knows the pod.
-func (c *Controller) input(uid types.UID, state *podState, runtime reconcile.RuntimePod) reconcile.Input {
+func (c *Controller) input(state *podState, runtime reconcile.RuntimePod, readFrom time.Time) reconcile.Input {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.node.RuntimeMatches && state.listed && runtime.Matches(state.pod) {
+	// A slow read may still be of the runtime that was there before.
+	if !c.node.RuntimeMatches && readFrom.After(c.runtimeLostAt) && state.listed && runtime.Matches(state.pod) {
 		c.node.RuntimeMatches = true
 		c.setHealthLocked(metrics.DependencyRuntimeMatch, nil)
 		c.enqueueAllLocked()

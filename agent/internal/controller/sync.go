@@ -83,6 +83,7 @@ func (c *Controller) decide(ctx context.Context, v *visit, notBefore time.Time) 
 
 // observe reads the pod's state. It returns nil for a pod that is of no concern.
 func (c *Controller) observe(ctx context.Context, uid types.UID, live bool) (*visit, error) {
+	readFrom := time.Now()
 	state, runtimeUp := c.state(uid)
 	v := &visit{uid: uid, state: state}
 	// The runtime is read first. If a deletion caused what it shows, the live pod then shows the deletion.
@@ -90,7 +91,7 @@ func (c *Controller) observe(ctx context.Context, uid types.UID, live bool) (*vi
 	if runtimeUp {
 		runtime, v.runtimeErr = c.runtime.Pod(ctx, uid)
 	}
-	v.in = c.input(uid, state, runtime)
+	v.in = c.input(state, runtime, readFrom)
 	if v.in.Gone && runtime.Stopped() {
 		c.forget(uid, state)
 		return nil, nil
