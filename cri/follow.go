@@ -51,9 +51,9 @@ func (f *followers) follow(a announcement) {
 			if a.exit && !shown {
 				f.client.index.announceExit(a.id, a.exitCode)
 			}
-			// A sidecar's failure decides the pod's outcome at the kubelet's next look. Until CRI shows
-			// it, there is a head start.
-			if uid == "" && found != "" && !shown && a.exitCode != 0 {
+			// An exit can decide the pod's outcome at the kubelet's next look. Until CRI shows it,
+			// there is a head start.
+			if uid == "" && found != "" && !shown && a.exit {
 				f.changed(found)
 			}
 			uid = cmp.Or(found, uid)

@@ -23,6 +23,8 @@ type StandInRequest struct {
 	Pod     *corev1.Pod
 	Sandbox reconcile.SandboxID
 	Targets []reconcile.Target
+	// CoverOnly stops before the start. The kubelet takes the sidecars for waiting until a later call goes on.
+	CoverOnly bool
 	// StillWanted, if set, is asked before each create and each start.
 	StillWanted func() bool
 	// LogLost, if set, is told of each sidecar whose log could not be kept. That does not stop the remedy.
@@ -66,6 +68,9 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	}
 	// No stand-in is shown before all have exited, so that a failure leaves no pod half finished.
 	failure := concurrently(placements, func(p *placement) error { return p.runHidden(ctx) })
+	if request.CoverOnly && failure == nil {
+		return nil
+	}
 	err = errors.Join(failure, concurrently(placements, func(p *placement) error { return p.conclude(ctx, failure == nil) }))
 	if request.LogLost != nil {
 		for _, p := range placements {

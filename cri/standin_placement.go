@@ -66,6 +66,8 @@ func (p *placement) runHidden(ctx context.Context) error {
 			}
 		case len(p.stale) > 0 || (round > 2 && len(missing) > 0):
 			return errClockBehind
+		case len(missing) == 0 && p.request.CoverOnly:
+			return nil
 		case len(missing) == 0:
 			return p.run(ctx, p.standIn())
 		}

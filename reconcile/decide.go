@@ -43,6 +43,7 @@ func Decide(in Input) Decision {
 			p.judge(rule, slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) }))
 		}
 		if rule.Rule == SidecarsOutliveWork {
+			p.coverFailedSidecars(rule)
 			p.discardStandIns(rule)
 			p.warnOfLateWorkers(cmp.Or(p.out.Remedy, p.out.DryRun))
 		}

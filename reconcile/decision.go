@@ -16,6 +16,8 @@ type Decision struct {
 	Remedy *Remedy `json:"remedy,omitempty"`
 	// DryRun is the step that Policy.DryRun alone keeps from being taken now.
 	DryRun *Remedy `json:"dryRun,omitempty"`
+	// Cover holds sidecars whose stand-ins are to be created at once, and not started until a Remedy says so.
+	Cover []Target `json:"cover,omitempty"`
 	// Discard holds stand-ins to remove at once, in this order. Decide again after that.
 	Discard []ContainerID `json:"discard,omitempty"`
 	// Events are to be recorded before Conditions are written, each Key once.

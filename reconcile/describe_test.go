@@ -29,6 +29,9 @@ func describe(d reconcile.Decision, zero time.Time) string {
 	if d.DryRun != nil {
 		line("dry run " + describeRemedy(d.DryRun))
 	}
+	for _, target := range d.Cover {
+		line("COVER " + string(target.ID))
+	}
 	if len(d.Discard) > 0 {
 		line(fmt.Sprint("DISCARD ", d.Discard))
 	}

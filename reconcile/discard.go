@@ -5,7 +5,7 @@ import "slices"
 // discardStandIns names the stand-ins that nothing needs any more. Left in place, they would decide the
 // pod's outcome.
 func (p *podView) discardStandIns(rule RuleInfo) {
-	if p.terminal() || p.Policy.DryRun || p.prohibition(rule) != "" {
+	if p.terminal() || !p.mayAct(rule) {
 		return
 	}
 	for _, m := range p.members {

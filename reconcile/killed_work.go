@@ -38,10 +38,6 @@ func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 	if !read {
 		return eventsUnread
 	}
-	killed := func(m member) bool {
-		_, found := killOf(events, m)
-		return found
-	}
 	// A hook that dies with its container can fail before the runtime has dated the exit.
 	surelyKilled := func(m member) bool {
 		kill, found := killOf(events, m)
@@ -49,14 +45,19 @@ func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 		return found && (kill.Message != "FailedPostStartHook" || kill.FirstSeen.IsZero() || lead > time.Second)
 	}
 	switch {
-	case slices.ContainsFunc(toStop, killed):
+	case slices.ContainsFunc(toStop, func(m member) bool { return killed(events, m) }):
 		return sidecarBeingKilled
 	case slices.ContainsFunc(mains, surelyKilled):
 		return workKilled
-	case slices.ContainsFunc(mains, func(m member) bool { return killed(m) || !p.killRuledOut(events, m) }):
+	case slices.ContainsFunc(mains, func(m member) bool { return killed(events, m) || !p.killRuledOut(events, m) }):
 		return workMayBeKilled
 	}
 	return workNotKilled
+}
+
+func killed(events []KubeletEvent, m member) bool {
+	_, found := killOf(events, m)
+	return found
 }
 
 // killOf returns the Event with which the kubelet began to kill the container's newest instance.

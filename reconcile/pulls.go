@@ -39,7 +39,7 @@ func (p *podView) pullRuledOut(events []KubeletEvent) bool {
 		last, turnBegan := lastPullEvent(events, m), latest(p.Runtime.Active.CreatedAt, m.newestReal().FinishedAt)
 		return m.newestReal().State == StateCreated || (last.Reason == "Pulled" && !last.LastSeen.Before(turnBegan.Truncate(time.Second)))
 	}
-	return slices.ContainsFunc(due, pastItsPull) || !(slices.ContainsFunc(due, p.mayNeedPull) || p.volumeMayNeedPull())
+	return slices.ContainsFunc(due, pastItsPull) || (!slices.ContainsFunc(due, p.mayNeedPull) && !p.volumeMayNeedPull())
 }
 
 func (p *podView) mayNeedPull(m member) bool {

@@ -85,7 +85,7 @@ func TestProhibitions(t *testing.T) {
 		for name, prohibit := range prohibitions {
 			prohibited := in
 			prohibit(&prohibited)
-			if d := reconcile.Decide(prohibited); d.Remedy != nil || (len(d.Discard) > 0 && name != "failed lookup") {
+			if d := reconcile.Decide(prohibited); d.Remedy != nil || (len(d.Discard)+len(d.Cover) > 0 && name != "failed lookup") {
 				t.Fatalf("%s: %s", name, describe(d, start))
 			}
 		}

@@ -80,7 +80,7 @@ func (p *podView) smallestStop() step {
 	}
 	// When the hook fails, the kubelet kills the container, preStop hook and all. Only an Event shows that.
 	events, _ := p.kubeletEvents(p.since("held/"+string(held.ID), held.StartedAt))
-	_, killing := killOf(events, p.memberOf(held))
+	killing := killed(events, p.memberOf(held))
 	return step{next: []instance{held}, inHook: !killing, stage: fmt.Sprint(held.ID, "/", killing)}
 }
 

@@ -24,8 +24,8 @@ func (p *podView) terminationBegun(events []KubeletEvent) bool {
 	return p.statusShowsDeletion() || slices.ContainsFunc(events, func(e KubeletEvent) bool {
 		return (e.Reason == "FailedKillPod" || (e.Reason == "Killing" && e.stopsAll())) && !e.LastSeen.Before(p.deletionRequested().Truncate(time.Second))
 	}) || slices.ContainsFunc(p.members, func(m member) bool {
-		kill, killed := killOf(events, m)
-		return killed && kill.stopsAll() && m.runs()
+		kill, found := killOf(events, m)
+		return found && kill.stopsAll() && m.runs()
 	})
 }
 

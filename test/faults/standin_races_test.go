@@ -138,6 +138,20 @@ func TestSidecarFailsWhileItLingers(t *testing.T) {
 	expect(t, "starts", pod.Calls(fakecri.StartContainer), 1)
 }
 
+func TestSidecarFailsWithTheWork(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := n.Run(fakenode.NewPod("pod", sidecar))
+	pod.Exit(sidecar, 143)
+	pod.Exit(work, 0)
+	n.StartAgent("")
+	n.Await("the covers", func() bool { return covered(pod) })
+	expect(t, "starts before the API shows the work's exit", pod.Calls(fakecri.StartContainer), 0)
+
+	pod.ShowExit(work, 0)
+	pod.AwaitStandIn(sidecar)
+}
+
 func TestClockStepsBack(t *testing.T) {
 	t.Parallel()
 	n := fakenode.New(t)

@@ -24,6 +24,31 @@ func (c *Controller) placeStandIns(ctx context.Context, v *visit, remedy *reconc
 	})
 }
 
+// cannotWait reports whether the decision has a step that must come before the kubelet's next look at
+// the pod, and so without a second round. Such a step starts nothing, and touches only stand-ins.
+func cannotWait(decision reconcile.Decision) bool {
+	return len(decision.Discard)+len(decision.Cover) > 0
+}
+
+// tendStandIns takes those steps, and has the pod looked at again.
+func (c *Controller) tendStandIns(ctx context.Context, v *visit, decision reconcile.Decision) error {
+	if len(decision.Discard) > 0 {
+		if err := c.runtime.RemoveStandIns(ctx, decision.Discard); err != nil {
+			return err
+		}
+		c.log.Info("Removed stand-ins that are not needed", "pod", podName(v.in.Pod), "ids", decision.Discard)
+	}
+	if len(decision.Cover) > 0 {
+		request := cri.StandInRequest{Pod: v.in.Pod, Sandbox: v.in.Runtime.Active.ID, Targets: decision.Cover, CoverOnly: true}
+		if err := c.runtime.Place(ctx, request); err != nil {
+			return err
+		}
+		c.log.Info("Covered sidecars that failed together with the work", "pod", podName(v.in.Pod), "sidecars", decision.Cover)
+	}
+	c.enqueue(v.uid)
+	return nil
+}
+
 // beingEnded asks the watch, which costs no request.
 func (c *Controller) beingEnded(state *podState) bool {
 	c.mu.Lock()

@@ -41,7 +41,7 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 		return err
 	}
 	decision, err := c.decide(ctx, v, time.Time{})
-	if err == nil && len(decision.Discard) == 0 && v.state.hasEffect(decision) {
+	if err == nil && !cannotWait(decision) && v.state.hasEffect(decision) {
 		// The clocks are kept even if the API server then turns out to be away.
 		v.state.clocks = decision.Clocks
 		// The lookups come first, so that the pod's state is the freshest thing of all.
@@ -58,14 +58,8 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 	}
 	c.remember(v.state, decision)
 	c.keepLogs(ctx, v)
-	// This cannot wait for a second round: the kubelet may judge the pod by them at any moment.
-	if len(decision.Discard) > 0 {
-		c.log.Info("Removing stand-ins that are not needed", "pod", podName(v.in.Pod), "ids", decision.Discard)
-		if err := c.runtime.RemoveStandIns(ctx, decision.Discard); err != nil {
-			return err
-		}
-		c.enqueue(uid)
-		return nil
+	if cannotWait(decision) {
+		return c.tendStandIns(ctx, v, decision)
 	}
 	c.wakeAt(v, decision.WakeAt, v.state.lookups.RefreshAt)
 	return errors.Join(v.runtimeErr, c.carryOut(ctx, v, decision))
