@@ -46,6 +46,8 @@ func (p *podView) allowForLateKubelet(e *evidence, rule RuleInfo) {
 	case !read:
 		e.remedy, e.obstacle = nil, p.eventsUnreadObstacle()
 	case p.terminationBegun(events):
+		// The Event can come before the status.
+		e.notBefore = latest(e.notBefore, lastStopBegan(events).Add(e.allowance))
 	case !p.pullRuledOut(events):
 		e.remedy, e.obstacle = nil, "podmedic leaves it to the kubelet, which may be pulling an image, and runs the preStop hooks only after that."
 	case killing:

@@ -29,6 +29,12 @@ func (p *podView) terminationBegun(events []KubeletEvent) bool {
 	})
 }
 
+// lastStopBegan is when the kubelet last began to stop the pod's containers, at the latest.
+func lastStopBegan(events []KubeletEvent) time.Time {
+	stop, _ := lastEvent(events, func(e KubeletEvent) bool { return e.Reason == "Killing" && e.stopsAll() })
+	return stop.LastSeen.Add(time.Second)
+}
+
 // progressBeforeTermination changes whenever the kubelet may only now have begun the termination, and
 // so belongs in the key of a deadline's clock. It writes a status then, and none until the end.
 // The moment is the last such change, by the timestamps.
@@ -38,10 +44,10 @@ func (p *podView) progressBeforeTermination() (key string, moment time.Time) {
 	moment = p.deletionRequested()
 	for _, m := range p.members {
 		c, state := m.newestReal(), m.status.State
-		fmt.Fprint(&progress, "/", m.apiID().Short(), state.Running != nil, state.Terminated != nil)
+		fmt.Fprint(&progress, "/", m.apiID().Short(), state.Running != nil, state.Terminated != nil, c.ID.Short(), c.State == StateCreated)
 		moment = latest(moment, c.StartedAt)
 		if m.apiShowsExit() || (p.mayBeKilledAlone(m) && !p.statusShowsDeletion()) {
-			fmt.Fprint(&progress, c.ID.Short(), c.State)
+			fmt.Fprint(&progress, c.State)
 			moment = latest(moment, c.FinishedAt)
 		}
 	}
