@@ -47,6 +47,7 @@ type Client struct {
 	runtime runtimeapi.RuntimeServiceClient
 	index   index
 	trials  trials
+	execs   firstExecs
 }
 
 // Connect finds the runtime's socket. The runtime need not be up: the client reconnects by itself.

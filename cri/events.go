@@ -43,6 +43,7 @@ func (c *Client) subscribeContainerd(ctx context.Context, announce func(announce
 	if err != nil {
 		return err
 	}
+	c.execs.reset()
 	for {
 		envelope, err := stream.Recv()
 		if err != nil {
@@ -52,9 +53,13 @@ func (c *Client) subscribeContainerd(ctx context.Context, announce func(announce
 		var exit containerdevents.TaskExit
 		switch payload := envelope.GetEvent().GetValue(); {
 		case envelope.GetTopic() == topicStart && proto.Unmarshal(payload, &start) == nil:
+			c.execs.containerStarted(reconcile.ContainerID(start.GetContainerID()))
 			announce(announcement{id: reconcile.ContainerID(start.GetContainerID())})
+		case envelope.GetTopic() != topicExit || proto.Unmarshal(payload, &exit) != nil:
 		// An exit under another ID is that of an exec: a probe or a hook.
-		case envelope.GetTopic() == topicExit && proto.Unmarshal(payload, &exit) == nil && exit.GetID() == exit.GetContainerID():
+		case exit.GetID() != exit.GetContainerID():
+			c.execs.execExited(reconcile.ContainerID(exit.GetContainerID()), exit.GetExitStatus(), exit.GetExitedAt().AsTime())
+		default:
 			announce(announcement{id: reconcile.ContainerID(exit.GetContainerID()), exit: true, exitCode: int32(exit.GetExitStatus())})
 		}
 	}

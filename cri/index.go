@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
@@ -56,6 +57,7 @@ func (c *Client) relist(ctx context.Context) (listing Listing, changed []types.U
 	if err != nil {
 		return Listing{}, nil, failed("reach the runtime's CRI service at "+c.socket, err)
 	}
+	began := time.Now()
 	// Containers come first, so that the sandbox of each is among those listed.
 	containers, err := c.listContainers(ctx, nil)
 	if err != nil {
@@ -65,6 +67,7 @@ func (c *Client) relist(ctx context.Context) (listing Listing, changed []types.U
 	if err != nil {
 		return Listing{}, nil, err
 	}
+	c.execs.keepOnly(containers, began)
 	pods := indexPods(sandboxes, containers)
 	return Listing{version.GetRuntimeName(), slices.Collect(maps.Keys(pods))}, c.index.replace(pods, containers), nil
 }

@@ -163,6 +163,7 @@ func (c *Client) readContainers(ctx context.Context, sandbox reconcile.SandboxID
 		if code, announced := c.index.announcedExit(id); announced && container.MayRun() {
 			container.ExitAnnounced, container.ExitCode = true, code
 		}
+		container.FirstExecDiedWithIt = c.execs.diedWith(container)
 		containers = append(containers, container)
 	}
 	return containers, nil

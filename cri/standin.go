@@ -27,6 +27,8 @@ type StandInRequest struct {
 	CoverOnly bool
 	// StillWanted, if set, is asked before each create and each start.
 	StillWanted func() bool
+	// MayShow, if set, is asked for up to a few seconds before the stand-in of a sidecar that has exited is uncovered.
+	MayShow func(container string, sidecar reconcile.ContainerID) bool
 	// LogLost, if set, is told of each sidecar whose log could not be kept. That does not stop the remedy.
 	LogLost func(container string, cause error)
 }
@@ -66,8 +68,8 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	for i, target := range request.Targets {
 		placements[i] = &placement{client: c, request: request, site: site, target: target, kubelets: kubelets}
 	}
-	// No stand-in is shown before all have exited, so that a failure leaves no pod half finished.
-	failure := concurrently(placements, func(p *placement) error { return p.runHidden(ctx) })
+	// No stand-in is shown before all run, so that a failure leaves no pod half finished.
+	failure := concurrently(placements, func(p *placement) error { return p.startHidden(ctx) })
 	if request.CoverOnly && failure == nil {
 		return nil
 	}

@@ -8,12 +8,13 @@ import (
 
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
+	"github.com/podmedic/podmedic/internal/standin"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
 const (
 	// exitLimit is how long a stand-in may take to exit once it runs.
-	exitLimit = 30 * time.Second
+	exitLimit = standin.Patience + 15*time.Second
 	// removeLimit is how long the runtime may take to let go of a container whose start was cancelled.
 	removeLimit = 15 * time.Second
 )
@@ -34,6 +35,11 @@ func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
 	return failed("start the stand-in", err)
 }
 
+// release tells a stand-in to exit. That ends the call with an error, and one that does not hear of it exits later by itself.
+func (c *Client) release(ctx context.Context, site site, id reconcile.ContainerID) {
+	_, _ = c.runtime.ExecSync(ctx, &runtimeapi.ExecSyncRequest{ContainerId: string(id), Cmd: site.commandFor(standin.Release), Timeout: int64(readTimeout.Seconds())})
+}
+
 func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wantedCode int32) error {
 	var last *runtimeapi.ContainerStatus
 	var err error
@@ -47,9 +53,13 @@ func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wanted
 	case !exited:
 		return errors.New("the stand-in did not exit")
 	case last.GetExitCode() != wantedCode:
-		return fmt.Errorf("the stand-in exited with code %d (%s)", last.GetExitCode(), last.GetReason())
+		return exitError(last)
 	}
 	return nil
+}
+
+func exitError(s *runtimeapi.ContainerStatus) error {
+	return fmt.Errorf("the stand-in exited with code %d (%s)", s.GetExitCode(), s.GetReason())
 }
 
 // remove keeps trying, since the runtime refuses while a start is still unwinding.

@@ -112,12 +112,12 @@ func (c *Client) agentImage(ctx context.Context) (string, error) {
 // It must have a log path. When the kubelet removes a container, it deletes every file that begins with
 // that path; with none, it deletes the entries of its working directory, which is the node's root.
 // The name must not end in .log, or log shippers would read a linked log all over again.
-func (s site) baseConfig(name, argument string) *runtimeapi.ContainerConfig {
+func (s site) baseConfig(name string, role standin.Role) *runtimeapi.ContainerConfig {
 	pod, namespaces := s.config.GetMetadata(), s.namespaces()
 	return &runtimeapi.ContainerConfig{
 		Metadata:   &runtimeapi.ContainerMetadata{Name: name},
 		Image:      &runtimeapi.ImageSpec{Image: s.image},
-		Command:    append(slices.Clip(s.command), argument),
+		Command:    s.commandFor(role),
 		WorkingDir: "/",
 		LogPath:    name + ".stand-in",
 		Mounts:     s.mounts,
@@ -142,7 +142,7 @@ func (s site) baseConfig(name, argument string) *runtimeapi.ContainerConfig {
 }
 
 func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
-	config := s.baseConfig(name, standin.Argument)
+	config := s.baseConfig(name, standin.Trial)
 	config.Annotations = map[string]string{annotationStandIn: standInTrial}
 	return config
 }
@@ -166,11 +166,11 @@ func (s site) coverConfig(target reconcile.Target, sidecar *runtimeapi.Container
 }
 
 func (s site) instanceConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus, name, logName string) *runtimeapi.ContainerConfig {
-	argument := standin.Argument
+	role := standin.Success
 	if target.HandOver {
-		argument = standin.HandOverArgument
+		role = standin.HandOver
 	}
-	config := s.baseConfig(name, argument)
+	config := s.baseConfig(name, role)
 	config.Labels[labelContainerName] = target.Name
 	config.Annotations = map[string]string{annotationStandIn: standInReal, annotationRestartCount: "0"}
 	if sidecar == nil {
@@ -190,6 +190,10 @@ func (s site) instanceConfig(target reconcile.Target, sidecar *runtimeapi.Contai
 		config.LogPath = path.Join(folder, logName+".out")
 	}
 	return config
+}
+
+func (s site) commandFor(role standin.Role) []string {
+	return append(slices.Clip(s.command), string(role))
 }
 
 func (s site) logOf(config *runtimeapi.ContainerConfig) string {

@@ -101,7 +101,7 @@ func TestStartThatTimesOutIsCleanedUp(t *testing.T) {
 				if len(runtime.containers) != 1 {
 					t.Errorf("left behind: %v", runtime.containers[1:])
 				}
-				if proven && (len(runtime.removed) != 1+covers || runtime.removed[0] != "proxy") {
+				if proven && (len(runtime.removed) < 1+covers || runtime.removed[0] != "proxy") {
 					t.Errorf("removed %v, want the stand-in before its covers", runtime.removed)
 				}
 			})

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -16,10 +18,14 @@ import (
 )
 
 // The kubelet judges a container by its two newest instances, at any moment (convertToAPIContainerStatuses
-// and getPhase in pkg/kubelet/kubelet_pods.go). A stand-in that fails, or that has not yet started when the
-// sidecar exits, would so fail the pod. Therefore it runs behind covers: two newer instances that are
-// never started, which the kubelet takes for a container that is waiting.
+// and getPhase in pkg/kubelet/kubelet_pods.go). A stand-in that fails to start would so fail the pod, and
+// so would any instance that waits above one that has exited. Therefore it is started behind covers: two
+// newer instances that are never started, which the kubelet takes for a container that is waiting. They
+// cannot be removed in one step, so the stand-in runs until both are gone.
 const covers = 2
+
+// showLimit is some of the kubelet's looks at the runtime, and well within the stand-in's patience.
+const showLimit = 5 * time.Second
 
 var errClockBehind = errors.New("the node's clock is behind the sidecar's creation time, so the kubelet would ignore a stand-in")
 
@@ -44,8 +50,8 @@ type placement struct {
 	logErr    error
 }
 
-// runHidden returns once the stand-in has exited as it should, behind its covers.
-func (p *placement) runHidden(ctx context.Context) error {
+// startHidden returns once the stand-in runs behind its covers.
+func (p *placement) startHidden(ctx context.Context) error {
 	if err := p.read(ctx); err != nil {
 		return err
 	}
@@ -53,8 +59,8 @@ func (p *placement) runHidden(ctx context.Context) error {
 	if !isTarget(p.sidecar) && !slices.ContainsFunc(slices.Concat(p.own, p.stale), isTarget) {
 		return ErrPodChanged
 	}
-	// Round 0 creates the stand-in, 1 its covers, and 2 any that came out older than it.
-	for round := 0; !p.succeeded(p.standIn()); round++ {
+	// Round 0 creates the stand-in and one more, and 1 the covers that are still missing.
+	for round := 0; p.standIn() == nil || unstarted(p.standIn()); round++ {
 		if err := p.checkStillNeeded(ctx); err != nil {
 			return err
 		}
@@ -69,7 +75,7 @@ func (p *placement) runHidden(ctx context.Context) error {
 		case len(missing) == 0 && p.request.CoverOnly:
 			return nil
 		case len(missing) == 0:
-			return p.run(ctx, p.standIn())
+			return p.start(ctx, p.standIn())
 		}
 		if err := p.create(ctx, missing); err != nil {
 			return err
@@ -120,7 +126,8 @@ func (p *placement) checkStillNeeded(ctx context.Context) error {
 		return !isOwn(c.GetAnnotations()) && !p.kubelets.Has(c.GetId())
 	})
 	code, exited := p.sidecarExit()
-	left := exited && (code == 0 || p.target.HandOver)
+	// Once a sidecar that has left is covered, going on is safer than uncovering it.
+	left := exited && (p.target.HandOver || (code == 0 && len(p.own) < covers))
 	if stopped || kubeletAtWork || left || (p.request.StillWanted != nil && !p.request.StillWanted()) {
 		return ErrPodChanged
 	}
@@ -151,13 +158,13 @@ func (p *placement) hasSidecarsName(s *runtimeapi.ContainerStatus) bool {
 	return s.GetMetadata().GetName() == p.target.Name
 }
 
-// standIn returns the instance that is to be shown to the kubelet, if there is one yet. After a failed
-// start, the oldest cover takes that part.
+// standIn returns the instance that is to be shown to the kubelet, if there is one yet. If one has ended
+// behind its covers, the oldest of those takes its part.
 func (p *placement) standIn() *runtimeapi.ContainerStatus {
 	var standIn *runtimeapi.ContainerStatus
-	for _, s := range p.own {
+	for i, s := range p.own {
 		switch {
-		case p.succeeded(s) || plainState(s) == reconcile.StateRunning:
+		case plainState(s) == reconcile.StateRunning || (p.succeeded(s) && i == len(p.own)-1):
 			standIn = s
 		case !unstarted(s):
 			standIn = nil
@@ -170,20 +177,20 @@ func (p *placement) standIn() *runtimeapi.ContainerStatus {
 
 // missing describes the instances to create next.
 func (p *placement) missing() []*runtimeapi.ContainerConfig {
-	var configs []*runtimeapi.ContainerConfig
+	cover := func() *runtimeapi.ContainerConfig {
+		return p.site.coverConfig(p.target, cmp.Or(p.sidecar, firstOrNil(p.own)))
+	}
+	// Two at once, since one alone would fail the pod if the sidecar exits.
+	if len(p.own) == 0 {
+		return []*runtimeapi.ContainerConfig{p.site.standInConfig(p.target, p.sidecar), cover()}
+	}
 	count := covers + 1
 	if standIn := p.standIn(); standIn != nil {
 		count -= len(p.own) - slices.Index(p.own, standIn)
 	}
-	if len(p.own) == 0 {
-		configs = append(configs, p.site.standInConfig(p.target, p.sidecar))
-		// Behind a sidecar that has exited, the kubelet's next look decides. All are then created at once.
-		if _, exited := p.sidecarExit(); !exited {
-			count = 1
-		}
-	}
-	for len(configs) < count {
-		configs = append(configs, p.site.coverConfig(p.target, cmp.Or(p.sidecar, firstOrNil(p.own))))
+	var configs []*runtimeapi.ContainerConfig
+	for range count {
+		configs = append(configs, cover())
 	}
 	return configs
 }
@@ -205,30 +212,40 @@ func (p *placement) create(ctx context.Context, configs []*runtimeapi.ContainerC
 			}
 		}
 	}
-	first := len(p.own) == 0
+	var mu sync.Mutex
+	var created []reconcile.ContainerID
 	err := concurrently(configs, func(config *runtimeapi.ContainerConfig) error {
-		_, err := p.client.create(ctx, p.site, config)
+		id, err := p.client.create(ctx, p.site, config)
+		mu.Lock()
+		defer mu.Unlock()
+		if err == nil {
+			created = append(created, id)
+		} else if config.GetMetadata().GetName() == p.target.Name {
+			p.contested = true
+		}
 		return err
 	})
-	p.contested = err != nil && first && len(configs) == 1
+	if p.contested {
+		return errors.Join(err, p.client.RemoveStandIns(ctx, created))
+	}
 	return err
 }
 
-func (p *placement) run(ctx context.Context, standIn *runtimeapi.ContainerStatus) error {
+func (p *placement) start(ctx context.Context, standIn *runtimeapi.ContainerStatus) error {
 	if p.sidecar != nil && !p.target.HandOver {
 		p.logErr = linkLog(p.sidecar.GetLogPath(), standIn.GetLogPath())
 	}
-	var err error
-	if unstarted(standIn) {
-		err = p.client.start(ctx, idOf(standIn))
-	}
+	err := p.client.start(ctx, idOf(standIn))
 	if err != nil && status.Code(err) != codes.DeadlineExceeded {
 		// A start that has really failed leaves an exit code.
 		s, _ := p.client.containerStatus(ctx, idOf(standIn))
 		p.contested = s.GetExitCode() == 0
 	}
 	if err == nil {
-		err = p.client.awaitExit(ctx, idOf(standIn), p.wantedCode())
+		var s *runtimeapi.ContainerStatus
+		if s, err = p.client.containerStatus(ctx, idOf(standIn)); err == nil && plainState(s) != reconcile.StateRunning {
+			err = exitError(s)
+		}
 	}
 	if err == nil || p.contested {
 		return err
@@ -241,28 +258,53 @@ func (p *placement) run(ctx context.Context, standIn *runtimeapi.ContainerStatus
 	return err
 }
 
-// conclude shows the stand-in to the kubelet, or takes everything away again.
-func (p *placement) conclude(ctx context.Context, allSucceeded bool) error {
+// conclude shows the stand-in to the kubelet and has it exit, or takes everything away again.
+func (p *placement) conclude(ctx context.Context, allStarted bool) error {
 	if p.contested {
 		return nil
+	}
+	_, exited := p.sidecarExit()
+	if exited && allStarted && p.request.MayShow != nil {
+		await(ctx, showLimit, func(context.Context) bool { return p.request.MayShow(p.target.Name, idOf(p.sidecar)) })
 	}
 	if err := p.read(ctx); err != nil {
 		return err
 	}
-	waiting := slices.DeleteFunc(slices.Clone(p.own), func(s *runtimeapi.ContainerStatus) bool { return !unstarted(s) })
-	// The kubelet deletes a sidecar that has exited once its stand-in has. With no instance left at all,
-	// it would start the sidecar again.
-	_, exited := p.sidecarExit()
-	deleted := p.hadSidecar && p.sidecar == nil
 	standIn := p.standIn()
-	show := p.succeeded(standIn) && (allSucceeded || (exited && !p.target.HandOver))
-	if !show && !deleted {
-		// Whatever was started goes while it is still covered.
-		started := slices.DeleteFunc(slices.Clone(p.own), func(s *runtimeapi.ContainerStatus) bool { return unstarted(s) && s != standIn })
-		if err := p.client.removeAll(ctx, started); err != nil {
-			return err
-		}
-		waiting = slices.DeleteFunc(waiting, func(s *runtimeapi.ContainerStatus) bool { return s == standIn })
+	switch started := standIn != nil && !unstarted(standIn); {
+	case started && (allStarted || (exited && !p.target.HandOver)):
+	case allStarted:
+		return errors.Join(errors.New("the stand-in ended before its time"), p.withdraw(ctx))
+	default:
+		return p.withdraw(ctx)
 	}
-	return p.client.removeAll(ctx, slices.Concat(waiting, p.stale))
+	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
+		return err
+	}
+	p.client.release(ctx, p.site, idOf(standIn))
+	err := p.client.awaitExit(ctx, idOf(standIn), p.wantedCode())
+	if err != nil && p.read(ctx) == nil && p.standIn() == nil {
+		return errors.Join(err, p.withdraw(ctx))
+	}
+	return err
+}
+
+// withdraw removes the stand-in while it is still covered, and then the covers.
+func (p *placement) withdraw(ctx context.Context) error {
+	standIn := p.standIn()
+	isCover := func(s *runtimeapi.ContainerStatus) bool { return unstarted(s) && s != standIn }
+	first := only(p.own, func(s *runtimeapi.ContainerStatus) bool { return !isCover(s) })
+	// The kubelet deletes a sidecar that has exited once a newer instance has too. With no instance left at
+	// all, it would start the sidecar again.
+	if p.hadSidecar && p.sidecar == nil {
+		first = only(first, unstarted)
+	}
+	if err := p.client.removeAll(ctx, first); err != nil {
+		return err
+	}
+	return p.client.removeAll(ctx, slices.Concat(only(p.own, isCover), p.stale))
+}
+
+func only(statuses []*runtimeapi.ContainerStatus, keep func(*runtimeapi.ContainerStatus) bool) []*runtimeapi.ContainerStatus {
+	return slices.DeleteFunc(slices.Clone(statuses), func(s *runtimeapi.ContainerStatus) bool { return !keep(s) })
 }

@@ -41,8 +41,7 @@ func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 	// A hook that dies with its container can fail before the runtime has dated the exit.
 	surelyKilled := func(m member) bool {
 		kill, found := killOf(events, m)
-		lead := m.newestReal().FinishedAt.Sub(kill.FirstSeen)
-		return found && (kill.Message != "FailedPostStartHook" || kill.FirstSeen.IsZero() || lead > time.Second)
+		return found && (!kill.aboutPostStart() || kill.LastSeen.IsZero() || m.newestReal().FinishedAt.Sub(kill.LastSeen) > 2*time.Second)
 	}
 	switch {
 	case slices.ContainsFunc(toStop, func(m member) bool { return killed(events, m) }):
@@ -66,15 +65,25 @@ func killOf(events []KubeletEvent, m member) (KubeletEvent, bool) {
 	return lastEvent(events, func(e KubeletEvent) bool {
 		// LastSeen is rounded down. In the instance's first second, it is the previous instance's
 		// kill that made room for this one, unless a postStart hook failed at once.
-		atOnce := e.Message == "FailedPostStartHook" && e.LastSeen.Equal(c.StartedAt.Truncate(time.Second))
-		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || atOnce || e.LastSeen.After(c.StartedAt)) && !e.cameAfter(c)
+		atOnce := e.aboutPostStart() && e.LastSeen.Equal(c.StartedAt.Truncate(time.Second))
+		return e.Reason == "Killing" && e.Container == m.Name && (c.Attempt == 0 || atOnce || e.LastSeen.After(c.StartedAt)) && !e.cameAfter(m)
 	})
 }
 
-// cameAfter reports whether the instance had exited before the Event. When a container exits by itself,
+// cameAfter reports whether the container had exited before the Event. When a container exits by itself,
 // its postStart hook or its probe fails, and the kubelet records a kill of what is already gone.
-func (e KubeletEvent) cameAfter(c instance) bool {
-	return c.State == StateExited && !c.FinishedAt.IsZero() && e.FirstSeen.After(c.FinishedAt)
+func (e KubeletEvent) cameAfter(m member) bool {
+	c := m.newestReal()
+	if c.State != StateExited || c.FinishedAt.IsZero() {
+		return false
+	}
+	hookDiedWithIt := c.FirstExecDiedWithIt && m.hasPostStart() && m.Lifecycle.PostStart.Exec != nil
+	return e.FirstSeen.After(c.FinishedAt) || (e.aboutPostStart() && (hookDiedWithIt || e.LastSeen.After(c.FinishedAt)))
+}
+
+// aboutPostStart holds for Events that come at most once for an instance.
+func (e KubeletEvent) aboutPostStart() bool {
+	return e.Reason == "FailedPostStartHook" || e.Message == "FailedPostStartHook"
 }
 
 // stopsAll tells a kill of all the pod's containers from one for a probe, a hook or a change.
@@ -98,8 +107,8 @@ func (p *podView) killRuledOut(events []KubeletEvent, m member) bool {
 	case otherCause || p.eventsRationed(corev1.EventTypeWarning, killFrom):
 		return false
 	}
-	own := filter(events, func(e KubeletEvent) bool { return e.Container == m.Name && !e.cameAfter(c) })
-	return !slices.ContainsFunc(own, func(e KubeletEvent) bool { return e.Reason == "FailedPostStartHook" && inHook }) &&
+	own := filter(events, func(e KubeletEvent) bool { return e.Container == m.Name && !e.cameAfter(m) })
+	return !slices.ContainsFunc(own, func(e KubeletEvent) bool { return e.aboutPostStart() && inHook }) &&
 		!probeFailed(own, m.LivenessProbe, "Liveness", killFrom) && !probeFailed(own, m.StartupProbe, "Startup", killFrom)
 }
 

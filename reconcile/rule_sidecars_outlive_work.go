@@ -82,8 +82,8 @@ func (p *podView) sidecarsFailedBeforeWorkEnds() []evidence {
 func (p *podView) declaredSidecarsHold(began time.Time, starting []member) []evidence {
 	mains := p.withRole(RoleMain)
 	holding := p.sidecarsIn(sidecarRunning, sidecarCannotStart, sidecarFailed, sidecarHalfPlaced)
-	// A pod whose work has failed fails whatever its sidecars have done.
-	if p.workFailed() && !slices.ContainsFunc(slices.Concat(holding, starting), p.holdsPod) {
+	// With nothing to hold it up, a pod fails anyway if its work has failed, or if the kubelet has seen all the exits.
+	if (p.workFailed() || p.kubeletSeesAllExited()) && !slices.ContainsFunc(slices.Concat(holding, starting), p.holdsPod) {
 		return nil
 	}
 	counted := filter(holding, func(m member) bool { return m.exitCounts && m.newestReal().MayRun() })

@@ -61,6 +61,8 @@ type Container struct {
 	// ExitAnnounced says that the runtime's event stream has announced an exit that State does not show.
 	// ExitCode is then the announced one.
 	ExitAnnounced bool `json:"exitAnnounced,omitempty"`
+	// FirstExecDiedWithIt says that the first command executed in the instance was seen to be killed by the instance's exit.
+	FirstExecDiedWithIt bool `json:"firstExecDiedWithIt,omitempty"`
 }
 
 // MayRun reports whether the instance may have a process.

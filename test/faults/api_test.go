@@ -43,7 +43,7 @@ func TestAPIErrors(t *testing.T) {
 				n.Await("the remedy's Event", func() bool { return pod.Events(corev1.EventTypeNormal) > 0 })
 				agent.AwaitReady()
 				expectNoRepeat(t, n, pod)
-				expect(t, "hooks", pod.Calls(fakecri.ExecSync), remedy.count(step(fakecri.ExecSync)))
+				expect(t, "execs", pod.Calls(fakecri.ExecSync), remedy.count(step(fakecri.ExecSync)))
 			})
 		}
 	}
@@ -88,7 +88,7 @@ func TestNamesakeBetweenDecisionAndWrite(t *testing.T) {
 			now := n.API.Pod(namesake.Key)
 			expect(t, "claim on the namesake", now.Annotations[reconcile.AnnotationPreStopClaimed], "")
 			expect(t, "conditions on the namesake", fakenode.Count(now.Status.Conditions, func(c corev1.PodCondition) bool { return reconcile.OwnsCondition(c.Type) }), 0)
-			expect(t, "hooks without a claim", old.Calls(fakecri.ExecSync), 0)
+			expect(t, "hooks without a claim", hooks(n, old), 0)
 			if tc.before == fakeapi.GetPod {
 				expectUntouched(t, n, old)
 			}

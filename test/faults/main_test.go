@@ -4,11 +4,15 @@ package faults
 import (
 	"context"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/reconcile"
 	"github.com/podmedic/podmedic/test/internal/fakecri"
@@ -88,6 +92,20 @@ func intercept(n *fakenode.Node, method fakecri.Method, hook fakecri.Hook) {
 	})
 }
 
+// awaitStandInBeforeCover fixes the order of two calls that the agent makes at once. In the other order,
+// it needs one more cover.
+func awaitStandInBeforeCover(n *fakenode.Node, call fakecri.Call) {
+	request, ok := call.Request.(*runtimeapi.CreateContainerRequest)
+	if !ok || !strings.HasPrefix(call.Container, "podmedic-cover") {
+		return
+	}
+	name := request.GetConfig().GetLabels()["io.kubernetes.container.name"]
+	// The agent may be killed before it makes the other call.
+	_ = wait.PollUntilContextTimeout(context.Background(), time.Millisecond, 10*time.Second, true, func(context.Context) (bool, error) {
+		return fakenode.Count(n.Runtime.Containers(call.Pod), func(c *runtimeapi.ContainerStatus) bool { return c.GetMetadata().GetName() == name }) > 1, nil
+	})
+}
+
 // holdUntil keeps one method's calls waiting until release is called.
 func holdUntil(n *fakenode.Node, method fakecri.Method) (release func()) {
 	released := make(chan struct{})
@@ -100,6 +118,14 @@ func holdUntil(n *fakenode.Node, method fakecri.Method) (release func()) {
 		}
 	})
 	return func() { close(released) }
+}
+
+// hooks counts the commands executed in the pod's real sidecar.
+func hooks(n *fakenode.Node, pod *fakenode.Pod) int {
+	return fakenode.Count(n.Runtime.Calls(), func(c fakecri.Call) bool {
+		request, ok := c.Request.(*runtimeapi.ExecSyncRequest)
+		return ok && request.GetContainerId() == pod.IDs[sidecar]
+	})
 }
 
 func expect[T comparable](t *testing.T, what string, got, want T) {

@@ -24,6 +24,7 @@ type step string
 
 const (
 	create, start, remove = step(fakecri.CreateContainer), step(fakecri.StartContainer), step(fakecri.RemoveContainer)
+	exec                  = step(fakecri.ExecSync)
 	event, patch          = step(fakeapi.CreateEvent), step(fakeapi.PatchStatus)
 )
 
@@ -43,13 +44,13 @@ var remedies = []remedy{{
 	func(n *fakenode.Node) *fakenode.Pod { return heldPod(n, "pod", "logger") },
 	func(_ *fakenode.Node, p *fakenode.Pod) bool { return p.HasStandIn(sidecar) && p.HasStandIn("logger") },
 	// The trial, and then for each sidecar a stand-in behind two covers.
-	[]step{create, start, remove, create, create, create, create, create, create, start, start, remove, remove, remove, remove, event, patch},
+	[]step{create, start, remove, create, create, create, create, create, create, start, start, remove, remove, remove, remove, exec, exec, event, patch},
 }, {
 	"count",
 	// After a restart, a claimed hook gets its whole grace period.
 	func(n *fakenode.Node) *fakenode.Pod { return countedPod(n, "pod", 10) },
 	func(_ *fakenode.Node, p *fakenode.Pod) bool { return p.Exited(sidecar) },
-	[]step{patch, step(fakecri.ExecSync), step(fakecri.StopContainer), event, patch},
+	[]step{patch, exec, step(fakecri.StopContainer), event, patch},
 }, {
 	"stop",
 	func(n *fakenode.Node) *fakenode.Pod { return overduePod(n, "pod") },
@@ -70,6 +71,7 @@ var remedies = []remedy{{
 // afterEachStep calls taken once a step has had its effect, and before the agent learns of that.
 func afterEachStep(n *fakenode.Node, taken func(step)) {
 	n.Runtime.Intercept(func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		awaitStandInBeforeCover(n, call)
 		if call.Method.Mutates() {
 			defer taken(step(call.Method))
 		}
@@ -89,7 +91,7 @@ func expectNoRepeat(t *testing.T, n *fakenode.Node, pod *fakenode.Pod) {
 		pod.AwaitDecision()
 	}
 	for what, times := range map[string]int{
-		"hooks": pod.Calls(fakecri.ExecSync), "stops": pod.Calls(fakecri.StopContainer), "Events of the remedy": pod.Events(corev1.EventTypeNormal),
+		"hooks": hooks(n, pod), "stops": pod.Calls(fakecri.StopContainer), "Events of the remedy": pod.Events(corev1.EventTypeNormal),
 		"stand-ins for the proxy": len(pod.Instances(sidecar)) - 1, "stand-ins for the logger": len(pod.Instances("logger")) - 1,
 	} {
 		if times > 1 {

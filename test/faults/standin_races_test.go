@@ -25,7 +25,8 @@ func covered(pod *fakenode.Pod) bool {
 	})
 }
 
-// Whatever makes a stand-in needless while it is being created, it is removed and never started.
+// A stand-in that has become needless is never started. But a sidecar that leaves once it is covered keeps its
+// stand-in, since uncovering it could fail the pod.
 func TestPodChangesBeforeTheStart(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(*fakenode.Node, *fakenode.Pod){
@@ -52,6 +53,10 @@ func TestPodChangesBeforeTheStart(t *testing.T) {
 				})
 				n.StartAgent("")
 				<-changed
+				if name == "the sidecar leaves" && during != "podmedic-trial" {
+					pod.AwaitStandIn(sidecar)
+					return
+				}
 				pod.AwaitDecision()
 				expect(t, "instances of the sidecar", len(pod.Instances(sidecar)), 1)
 				expect(t, "starts, with the trial's", pod.Calls(fakecri.StartContainer), 1)
@@ -89,6 +94,24 @@ func TestKilledDuringTheStart(t *testing.T) {
 	<-failed
 	expect(t, "the failure is hidden", covered(pod), true)
 
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+}
+
+// The kubelet may look after any call. It fails the pod if the newest instance has failed, or waits above one that has exited.
+func TestNoCallShowsAFailure(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	n.Runtime.Intercept(func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		reply, err := serve()
+		instances := pod.Instances(sidecar)
+		newest, below := instances[len(instances)-1], instances[max(len(instances)-2, 0)]
+		if newest.GetExitCode() != 0 || (newest.GetState() == runtimeapi.ContainerState_CONTAINER_CREATED && below.GetFinishedAt() != 0) {
+			t.Errorf("after %s, the kubelet would see %s above %s", call.Method, newest.GetState(), below.GetState())
+		}
+		return reply, err
+	})
 	n.StartAgent("")
 	pod.AwaitStandIn(sidecar)
 }

@@ -20,7 +20,10 @@ func (c *Controller) placeStandIns(ctx context.Context, v *visit, remedy *reconc
 	return c.runtime.Place(ctx, cri.StandInRequest{
 		Pod: v.whole, Sandbox: v.in.Runtime.Active.ID, Targets: remedy.Targets,
 		StillWanted: func() bool { return !c.beingEnded(v.state) },
-		LogLost:     func(container string, cause error) { c.logLost(ctx, v, container, cause) },
+		MayShow: func(container string, sidecar reconcile.ContainerID) bool {
+			return !c.wouldCountRestart(v.state, container, sidecar)
+		},
+		LogLost: func(container string, cause error) { c.logLost(ctx, v, container, cause) },
 	})
 }
 
@@ -57,6 +60,19 @@ func (c *Controller) beingEnded(state *podState) bool {
 	return state.gone || pod.DeletionTimestamp != nil || slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
 		return condition.Type == corev1.DisruptionTarget && condition.Status == corev1.ConditionTrue
 	})
+}
+
+// wouldCountRestart reports whether the status is still that of a sidecar which has exited and may be
+// restarted. From there, a stand-in that the kubelet sees running counts as a restart, but not once it
+// has seen the covers (convertToAPIContainerStatuses in pkg/kubelet/kubelet_pods.go).
+func (c *Controller) wouldCountRestart(state *podState, container string, sidecar reconcile.ContainerID) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pod := state.pod
+	restartable := pod.Spec.RestartPolicy != corev1.RestartPolicyNever || slices.ContainsFunc(pod.Spec.Containers, func(spec corev1.Container) bool {
+		return spec.Name == container && spec.RestartPolicy != nil
+	})
+	return restartable && slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return reconcile.StatusID(status) == sidecar })
 }
 
 func (c *Controller) logLost(ctx context.Context, v *visit, container string, cause error) {

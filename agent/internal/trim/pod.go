@@ -95,7 +95,7 @@ func hook(h *corev1.LifecycleHandler) *corev1.LifecycleHandler {
 	if h == nil {
 		return nil
 	}
-	return &corev1.LifecycleHandler{Sleep: h.Sleep}
+	return &corev1.LifecycleHandler{Sleep: h.Sleep, Exec: present(h.Exec)}
 }
 
 // volume keeps the name and, for an image or a volume that is on the node alone, the kind.

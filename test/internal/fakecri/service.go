@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/internal/standin"
 )
 
 // PodAddress is every sandbox's address, so that a hook reaches the test's own servers.
@@ -154,7 +156,7 @@ func (s service) CreateContainer(_ context.Context, request *runtimeapi.CreateCo
 	return &runtimeapi.CreateContainerResponse{ContainerId: s.create(box, request.GetConfig()).status.GetId()}, nil
 }
 
-// StartContainer has the container exit 0 at once, as a stand-in does.
+// StartContainer has a trial exit at once. A stand-in runs until ExecSync releases it.
 func (s service) StartContainer(_ context.Context, request *runtimeapi.StartContainerRequest) (*runtimeapi.StartContainerResponse, error) {
 	c := s.containers[request.GetContainerId()]
 	if c == nil {
@@ -164,7 +166,9 @@ func (s service) StartContainer(_ context.Context, request *runtimeapi.StartCont
 		return nil, status.Errorf(codes.Unknown, "failed to set starting state: container is in %s state", state)
 	}
 	s.start(c)
-	s.exit(c, 0)
+	if slices.Contains(c.command, string(standin.Trial)) {
+		s.exit(c, 0)
+	}
 	return &runtimeapi.StartContainerResponse{}, nil
 }
 
@@ -185,8 +189,12 @@ func (s service) RemoveContainer(_ context.Context, request *runtimeapi.RemoveCo
 }
 
 func (s service) ExecSync(_ context.Context, request *runtimeapi.ExecSyncRequest) (*runtimeapi.ExecSyncResponse, error) {
-	if s.containers[request.GetContainerId()] == nil {
+	c := s.containers[request.GetContainerId()]
+	if c == nil {
 		return nil, errNotFound
+	}
+	if slices.Contains(request.GetCmd(), string(standin.Release)) {
+		s.exit(c, 0)
 	}
 	s.emit(Event{ID: request.GetContainerId(), Exit: true, Exec: newID()})
 	return &runtimeapi.ExecSyncResponse{}, nil

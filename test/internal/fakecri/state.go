@@ -29,6 +29,7 @@ func (s *sandbox) pod() types.UID { return types.UID(s.config.GetMetadata().GetU
 type container struct {
 	sandbox *sandbox
 	status  *runtimeapi.ContainerStatus
+	command []string
 }
 
 func newID() string {
@@ -116,7 +117,7 @@ func (r *Runtime) create(s *sandbox, config *runtimeapi.ContainerConfig) *contai
 	c := &container{s, &runtimeapi.ContainerStatus{
 		Id: newID(), Metadata: config.GetMetadata(), CreatedAt: time.Now().UnixNano(),
 		Image: config.GetImage(), ImageRef: "sha256:" + newID(), Labels: config.GetLabels(), Annotations: config.GetAnnotations(),
-	}}
+	}, config.GetCommand()}
 	r.containers[c.status.GetId()], s.containers = c, append(s.containers, c)
 	return c
 }
