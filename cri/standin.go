@@ -14,7 +14,7 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// ErrPodChanged says that stand-ins were not placed because the pod has moved on. Decide again.
+// ErrPodChanged says that no stand-in was placed, because the pod has moved on. Decide again.
 var ErrPodChanged = errors.New("the pod has changed since the decision")
 
 // StandInRequest asks for a stand-in for each of a remedy's targets.
@@ -51,8 +51,11 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	if err != nil {
 		return err
 	}
+	if err := c.removeLeftoverTrials(ctx, site, containers); err != nil {
+		return err
+	}
 	if needsTrial(containers, request.Targets, c.index.announcedExit) {
-		if err := c.prove(ctx, site, containers); err != nil {
+		if err := c.prove(ctx, site); err != nil {
 			return fmt.Errorf("trial: %w", err)
 		}
 	}
@@ -68,20 +71,25 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	for i, target := range request.Targets {
 		placements[i] = &placement{client: c, request: request, site: site, target: target, kubelets: kubelets}
 	}
-	// No stand-in is shown before all run, so that a failure leaves no pod half finished.
-	failure := concurrently(placements, func(p *placement) error { return p.startHidden(ctx) })
-	if request.CoverOnly && failure == nil {
+	// All are covered before any is shown, or the kubelet could end the pod with another sidecar's exit code.
+	_ = concurrently(placements, func(p *placement) error {
+		p.err = p.startHidden(ctx)
 		return nil
-	}
-	err = errors.Join(failure, concurrently(placements, func(p *placement) error { return p.conclude(ctx, failure == nil) }))
-	if request.LogLost != nil {
-		for _, p := range placements {
-			if p.logErr != nil && err == nil {
-				request.LogLost(p.target.Name, p.logErr)
-			}
+	})
+	failure := concurrently(placements, func(p *placement) error { return p.conclude(ctx) })
+	placed := false
+	for _, p := range placements {
+		if !errors.Is(p.err, ErrPodChanged) {
+			failure, placed = errors.Join(p.err, failure), true
+		}
+		if p.err == nil && p.logErr != nil && request.LogLost != nil {
+			request.LogLost(p.target.Name, p.logErr)
 		}
 	}
-	return err
+	if failure == nil && !placed {
+		return ErrPodChanged
+	}
+	return failure
 }
 
 // needsTrial reports whether a failed start could do harm, and there is time to try. Neither holds when

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -23,9 +22,6 @@ import (
 // newer instances that are never started, which the kubelet takes for a container that is waiting. They
 // cannot be removed in one step, so the stand-in runs until both are gone.
 const covers = 2
-
-// showLimit is some of the kubelet's looks at the runtime, and well within the stand-in's patience.
-const showLimit = 5 * time.Second
 
 var errClockBehind = errors.New("the node's clock is behind the sidecar's creation time, so the kubelet would ignore a stand-in")
 
@@ -45,9 +41,12 @@ type placement struct {
 	own, stale []*runtimeapi.ContainerStatus
 	siblings   []*runtimeapi.Container
 
+	// starting is the instance that has been asked to start.
+	starting reconcile.ContainerID
 	// contested says that another agent may be at work on the same stand-in.
 	contested bool
-	logErr    error
+	// err is the result of startHidden.
+	err, logErr error
 }
 
 // startHidden returns once the stand-in runs behind its covers.
@@ -123,7 +122,9 @@ func (p *placement) checkStillNeeded(ctx context.Context) error {
 	}
 	stopped := len(sandboxes) == 0 || sandboxes[0].GetState() != runtimeapi.PodSandboxState_SANDBOX_READY
 	kubeletAtWork := slices.ContainsFunc(p.siblings, func(c *runtimeapi.Container) bool {
-		return !isOwn(c.GetAnnotations()) && !p.kubelets.Has(c.GetId())
+		name := c.GetLabels()[labelContainerName]
+		otherTarget := name != p.target.Name && slices.ContainsFunc(p.request.Targets, func(t reconcile.Target) bool { return t.Name == name })
+		return !isOwn(c.GetAnnotations()) && !p.kubelets.Has(c.GetId()) && !otherTarget
 	})
 	code, exited := p.sidecarExit()
 	// Once a sidecar that has left is covered, going on is safer than uncovering it.
@@ -212,6 +213,10 @@ func (p *placement) create(ctx context.Context, configs []*runtimeapi.ContainerC
 			}
 		}
 	}
+	// The kubelet's garbage collector may take a sidecar that has exited as soon as there is a newer instance.
+	if len(p.own) == 0 && len(configs) > 0 {
+		p.keepLog(p.site.logOf(configs[0]))
+	}
 	var mu sync.Mutex
 	var created []reconcile.ContainerID
 	err := concurrently(configs, func(config *runtimeapi.ContainerConfig) error {
@@ -231,11 +236,16 @@ func (p *placement) create(ctx context.Context, configs []*runtimeapi.ContainerC
 	return err
 }
 
-func (p *placement) start(ctx context.Context, standIn *runtimeapi.ContainerStatus) error {
-	if p.sidecar != nil && !p.target.HandOver {
-		p.logErr = linkLog(p.sidecar.GetLogPath(), standIn.GetLogPath())
+func (p *placement) keepLog(standInLog string) {
+	if from := cmp.Or(p.sidecar, firstOrNil(p.own)); from != nil && p.hadSidecar {
+		p.logErr = linkLog(from.GetLogPath(), standInLog)
 	}
-	err := p.client.start(ctx, idOf(standIn))
+}
+
+func (p *placement) start(ctx context.Context, standIn *runtimeapi.ContainerStatus) error {
+	p.keepLog(standIn.GetLogPath())
+	p.starting = idOf(standIn)
+	err := p.client.start(ctx, p.starting)
 	if err != nil && status.Code(err) != codes.DeadlineExceeded {
 		// A start that has really failed leaves an exit code.
 		s, _ := p.client.containerStatus(ctx, idOf(standIn))
@@ -256,55 +266,4 @@ func (p *placement) start(ctx context.Context, standIn *runtimeapi.ContainerStat
 	}
 	p.client.trials.record(p.site.kind(), false)
 	return err
-}
-
-// conclude shows the stand-in to the kubelet and has it exit, or takes everything away again.
-func (p *placement) conclude(ctx context.Context, allStarted bool) error {
-	if p.contested {
-		return nil
-	}
-	_, exited := p.sidecarExit()
-	if exited && allStarted && p.request.MayShow != nil {
-		await(ctx, showLimit, func(context.Context) bool { return p.request.MayShow(p.target.Name, idOf(p.sidecar)) })
-	}
-	if err := p.read(ctx); err != nil {
-		return err
-	}
-	standIn := p.standIn()
-	switch started := standIn != nil && !unstarted(standIn); {
-	case started && (allStarted || (exited && !p.target.HandOver)):
-	case allStarted:
-		return errors.Join(errors.New("the stand-in ended before its time"), p.withdraw(ctx))
-	default:
-		return p.withdraw(ctx)
-	}
-	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
-		return err
-	}
-	p.client.release(ctx, p.site, idOf(standIn))
-	err := p.client.awaitExit(ctx, idOf(standIn), p.wantedCode())
-	if err != nil && p.read(ctx) == nil && p.standIn() == nil {
-		return errors.Join(err, p.withdraw(ctx))
-	}
-	return err
-}
-
-// withdraw removes the stand-in while it is still covered, and then the covers.
-func (p *placement) withdraw(ctx context.Context) error {
-	standIn := p.standIn()
-	isCover := func(s *runtimeapi.ContainerStatus) bool { return unstarted(s) && s != standIn }
-	first := only(p.own, func(s *runtimeapi.ContainerStatus) bool { return !isCover(s) })
-	// The kubelet deletes a sidecar that has exited once a newer instance has too. With no instance left at
-	// all, it would start the sidecar again.
-	if p.hadSidecar && p.sidecar == nil {
-		first = only(first, unstarted)
-	}
-	if err := p.client.removeAll(ctx, first); err != nil {
-		return err
-	}
-	return p.client.removeAll(ctx, slices.Concat(only(p.own, isCover), p.stale))
-}
-
-func only(statuses []*runtimeapi.ContainerStatus, keep func(*runtimeapi.ContainerStatus) bool) []*runtimeapi.ContainerStatus {
-	return slices.DeleteFunc(slices.Clone(statuses), func(s *runtimeapi.ContainerStatus) bool { return !keep(s) })
 }

@@ -53,23 +53,30 @@ func (t *trials) record(kind siteKind, works bool) {
 	t.proven[kind] = works
 }
 
-// prove runs a stand-in under a name that the kubelet ignores, once for each kind of sandbox, so that
-// a node on which none can start never shows one to the kubelet. It clears away interrupted trials.
-func (c *Client) prove(ctx context.Context, site site, containers []*runtimeapi.Container) error {
+// removeLeftoverTrials clears away those of an agent that was killed.
+func (c *Client) removeLeftoverTrials(ctx context.Context, site site, containers []*runtimeapi.Container) error {
 	for _, container := range containers {
 		if container.GetAnnotations()[annotationStandIn] == standInTrial {
-			if err := c.removeTrial(ctx, site, reconcile.ContainerID(container.GetId()), container.GetMetadata().GetName()); err != nil {
+			if err := c.removeTrial(ctx, site, reconcile.ContainerID(container.GetId()), container.GetLabels()[labelContainerName]); err != nil {
 				return err
 			}
 		}
 	}
+	return nil
+}
+
+func trialName() string { return "podmedic-trial-" + rand.String(8) }
+
+// prove runs a stand-in under a name that the kubelet ignores, once for each kind of sandbox, so that
+// a node on which none can start never shows one to the kubelet.
+func (c *Client) prove(ctx context.Context, site site) error {
 	endTurn, err := c.trials.awaitTurn(ctx, site.kind())
 	if endTurn == nil {
 		return err
 	}
 	defer endTurn()
 
-	ctx, name := context.WithoutCancel(ctx), "podmedic-trial-"+rand.String(8)
+	ctx, name := context.WithoutCancel(ctx), trialName()
 	id, err := c.create(ctx, site, site.trialConfig(name))
 	if err != nil {
 		return err

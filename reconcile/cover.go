@@ -29,14 +29,14 @@ func (p *podView) coverFailedSidecars(rule RuleInfo) {
 	}
 	ended := p.since("unconfirmed", p.workEnded())
 	failed := filter(p.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(m member) bool {
-		return m.status.State.Terminated == nil && m.newestReal().ExitCode != 0 && !m.exitCounts && !p.restartsAfter(m, 0)
+		// The kubelet's garbage collector may have taken the sidecar from under its covers.
+		c := m.newestReal()
+		return m.status.State.Terminated == nil && (c.ExitCode != 0 || c.State == "") && !m.exitCounts && !p.restartsAfter(m, 0)
 	})
 	if len(failed) == 0 || p.reached(ended.Add(coverFor)) {
 		return
 	}
-	for _, m := range failed {
-		p.standInsWanted = append(p.standInsWanted, m.Name)
-	}
+	p.wantStandIns(failed)
 	uncovered := filter(failed, func(m member) bool { return !m.hasStandIn() && m.status.State.Running != nil })
 	if len(uncovered) == 0 || p.Now.After(ended.Add(coverWithin)) {
 		return
@@ -46,8 +46,19 @@ func (p *podView) coverFailedSidecars(rule RuleInfo) {
 	if !read || slices.ContainsFunc(slices.Concat(mains, uncovered), func(m member) bool { return killed(events, m) }) {
 		return
 	}
-	for _, m := range uncovered {
+	p.cover(uncovered)
+}
+
+func (p *podView) cover(sidecars []member) {
+	for _, m := range filter(sidecars, func(m member) bool { return !m.hasStandIn() }) {
 		p.out.Cover = append(p.out.Cover, Target{Name: m.Name, ID: m.newest().ID})
+	}
+}
+
+// wantStandIns keeps the sidecars' stand-ins from being discarded.
+func (p *podView) wantStandIns(sidecars []member) {
+	for _, m := range sidecars {
+		p.standInsWanted = append(p.standInsWanted, m.Name)
 	}
 }
 

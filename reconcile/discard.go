@@ -23,8 +23,8 @@ func (p *podView) discardStandIns(rule RuleInfo) {
 		if jobDone || m.newestReal().State == "" {
 			started = nil
 		}
-		// The oldest go first, while the others still hide them from the kubelet.
-		slices.Reverse(unstarted)
+		// Those that were started go while the others still hide them from the kubelet. Otherwise the oldest
+		// goes last, since its name keeps the kubelet from starting the sidecar again.
 		for _, c := range slices.Concat(started, unstarted) {
 			p.out.Discard = append(p.out.Discard, c.ID)
 		}

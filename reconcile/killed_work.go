@@ -24,8 +24,11 @@ const (
 // killOfWork looks for a kill that would pass for success, and for one that a stop would cut into.
 func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 	// Events expire. The condition is the lasting record.
-	if p.condition(ConditionWorkCompleted).Reason == reasonWorkKilled {
+	switch p.condition(ConditionWorkCompleted).Reason {
+	case reasonWorkKilled:
 		return workKilled
+	case reasonWorkMayBeKilled:
+		return workMayBeKilled
 	}
 	mains := p.withRole(RoleMain)
 	if p.workFailed() {
@@ -49,6 +52,10 @@ func (p *podView) killOfWork(since time.Time, toStop []member) workKill {
 	case slices.ContainsFunc(mains, surelyKilled):
 		return workKilled
 	case slices.ContainsFunc(mains, func(m member) bool { return killed(events, m) || !p.killRuledOut(events, m) }):
+		// The doubt goes on record, so it must not come from a lookup that has merely failed.
+		if p.Lookups.Error != "" {
+			return eventsUnread
+		}
 		return workMayBeKilled
 	}
 	return workNotKilled
@@ -102,10 +109,13 @@ func (p *podView) killRuledOut(events []KubeletEvent, m member) bool {
 	switch {
 	case !p.eventsKept(events, c):
 		return false
-	case !p.eventsRationed(corev1.EventTypeNormal, killFrom):
+	case p.eventsRationed(corev1.EventTypeNormal, killFrom):
+		if otherCause || p.eventsRationed(corev1.EventTypeWarning, killFrom) {
+			return false
+		}
+	// Later on, the Events that used the ration up may have expired before the warnings.
+	case p.Now.Sub(c.FinishedAt) < leastEventLife:
 		return true
-	case otherCause || p.eventsRationed(corev1.EventTypeWarning, killFrom):
-		return false
 	}
 	own := filter(events, func(e KubeletEvent) bool { return e.Container == m.Name && !e.cameAfter(m) })
 	return !slices.ContainsFunc(own, func(e KubeletEvent) bool { return e.aboutPostStart() && inHook }) &&

@@ -17,14 +17,14 @@ const reasonResultMayBeLost = "ResultMayBeLost"
 
 // warnOfLateWorkers tells of one that the pod names as a sidecar without giving it time for its job.
 func (p *podView) warnOfLateWorkers(remedy *Remedy) {
-	if remedy == nil || remedy.Rule != SidecarsOutliveWork || p.wishes.linger > DefaultLinger || (p.wishes.lingerSet && p.wishes.linger > 0) {
+	if remedy == nil || remedy.Rule != SidecarsOutliveWork || p.lingerAskedFor() {
 		return
 	}
 	for _, target := range remedy.Targets {
 		if slices.Contains(lateWorkers, target.Name) && p.memberNamed(target.Name).newestReal().MayRun() {
 			p.out.Events = append(p.out.Events, Event{Key: "late/" + target.Name, Reason: reasonResultMayBeLost, Message: fmt.Sprintf(
-				"Container %s is declared a sidecar, so it is ended %s after the work. But it holds the work's result, which is lost if it has not been collected by then. "+
-					"Give it time with the annotation %s: 10m, or do not declare it.", target.Name, p.wishes.linger, AnnotationLinger)})
+				"Container %s is declared a sidecar, so it is ended soon after the work. But it holds the work's result, which is lost if it has not been collected by then. "+
+					"Give it time with the annotation %s: 10m, or do not declare it.", target.Name, AnnotationLinger)})
 		}
 	}
 }

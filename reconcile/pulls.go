@@ -36,8 +36,9 @@ func (p *podView) pullRuledOut(events []KubeletEvent) bool {
 		return true
 	}
 	pastItsPull := func(m member) bool {
-		last, turnBegan := lastPullEvent(events, m), latest(p.Runtime.Active.CreatedAt, m.newestReal().FinishedAt)
-		return m.newestReal().State == StateCreated || (last.Reason == "Pulled" && !last.LastSeen.Before(turnBegan.Truncate(time.Second)))
+		c, last := m.newestReal(), lastPullEvent(events, m)
+		forThisTurn := !last.LastSeen.Before(p.Runtime.Active.CreatedAt.Truncate(time.Second)) && (c.State == "" || last.LastSeen.After(c.FinishedAt))
+		return c.State == StateCreated || (last.Reason == "Pulled" && forThisTurn)
 	}
 	return slices.ContainsFunc(due, pastItsPull) || (!slices.ContainsFunc(due, p.mayNeedPull) && !p.volumeMayNeedPull())
 }

@@ -13,8 +13,6 @@ const (
 	kubeletMargin = 10 * time.Second
 	// slowAfter is when a container that may be merely slow is reported.
 	slowAfter = 150 * time.Second
-	// eventDelay is the time that the kubelet's Event about a kill gets to arrive.
-	eventDelay = 2 * time.Second
 
 	useNativeSidecar = "Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends."
 )
@@ -34,7 +32,7 @@ func sidecarsOutliveWork(p *podView, rule RuleInfo) []evidence {
 	began := p.since("work/"+memberNames(starting), p.workEnded())
 	switch {
 	case p.workConfirmed():
-		return p.declaredSidecarsHold(began, starting)
+		return p.declaredSidecarsHold(rule, began, starting)
 	case len(starting) > 0:
 		return []evidence{p.sidecarsStillStarting(began, starting)}
 	}
@@ -79,7 +77,7 @@ func (p *podView) sidecarsFailedBeforeWorkEnds() []evidence {
 	return []evidence{e}
 }
 
-func (p *podView) declaredSidecarsHold(began time.Time, starting []member) []evidence {
+func (p *podView) declaredSidecarsHold(rule RuleInfo, began time.Time, starting []member) []evidence {
 	mains := p.withRole(RoleMain)
 	holding := p.sidecarsIn(sidecarRunning, sidecarCannotStart, sidecarFailed, sidecarHalfPlaced)
 	// With nothing to hold it up, a pod fails anyway if its work has failed, or if the kubelet has seen all the exits.
@@ -114,7 +112,16 @@ func (p *podView) declaredSidecarsHold(began time.Time, starting []member) []evi
 	failed := filter(p.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(m member) bool { return !m.newestReal().MayRun() || m.newestReal().ExitAnnounced })
 	e.facts = "The work is finished " + heldUp
 	switch {
-	case !lingered && len(failed) > 0:
+	case len(failed) > 0 && p.awaitsKillEvent(began):
+		p.wantStandIns(failed)
+		if p.mayAct(rule) && p.workKill != eventsUnread {
+			p.cover(filter(failed, func(m member) bool { return !p.restartsAfter(m, 0) }))
+		}
+		return nil
+	// While that stand-in is being placed, the failure of another sidecar would go unseen. So the others linger on only if they were asked to.
+	case len(failed) > 0 && !p.lingerAskedFor() && len(starting)+len(counted) == 0:
+		p.planStandIns(&e, holding)
+	case len(failed) > 0 && !lingered:
 		e.facts = fmt.Sprintf("The work is finished (%s), and sidecar %s has failed.", exits, memberNames(failed))
 		p.planStandIns(&e, failed)
 	case len(starting) > 0:
@@ -138,20 +145,9 @@ func (p *podView) holdsPod(m member) bool {
 	return c.State != StateExited || m.runs() || p.restartsAfter(m, c.ExitCode)
 }
 
-// linger is how long the sidecars run on after the work.
-func (p *podView) linger() time.Duration {
-	switch {
-	// Once a first step has been taken, the lingering is over, whatever the clock says after a restart.
-	case p.draining() || p.Pod.Annotations[AnnotationPreStopClaimed] != "":
-		return 0
-	case slices.ContainsFunc(p.withRole(RoleMain), p.mayHaveBeenKilled):
-		return max(p.wishes.linger, eventDelay)
-	}
-	return p.wishes.linger
-}
-
 // planCountedEnd stops sidecars whose exit code counts. If one has a liveness probe, that fails during the
-// drain, and the kubelet runs the preStop hook a second time. Such a pod is handed over to the kubelet.
+// drain, and the kubelet runs the preStop hook a second time. Such a pod is handed over to the kubelet,
+// and so is one that the kubelet may be evicting without an Event.
 func (p *podView) planCountedEnd(e *evidence, counted, holding []member) {
 	var instances []instance
 	for _, m := range counted {
@@ -163,7 +159,8 @@ func (p *podView) planCountedEnd(e *evidence, counted, holding []member) {
 		instances = append(instances, m.newestReal())
 	}
 	stopBegun := p.Pod.Annotations[AnnotationPreStopClaimed] != ""
-	if !stopBegun && slices.ContainsFunc(counted, func(m member) bool { return m.hasStandIn() || (m.hasPreStop() && m.LivenessProbe != nil) }) {
+	mayBeStopping := p.Lookups.Events != nil && slices.ContainsFunc(counted, member.hasPreStop) && p.eventsRationed(corev1.EventTypeNormal, p.workEnded())
+	if !stopBegun && (mayBeStopping || slices.ContainsFunc(counted, func(m member) bool { return m.hasStandIn() || (m.hasPreStop() && m.LivenessProbe != nil) })) {
 		p.planStandIns(e, holding)
 		return
 	}
@@ -187,9 +184,7 @@ func (p *podView) planStandIns(e *evidence, targets []member) {
 		remedy.Targets = append(remedy.Targets, Target{Name: m.Name, ID: m.newest().ID, HandOver: m.exitCounts && m.newestReal().MayRun()})
 	}
 	e.remedy = remedy
-	for _, m := range targets {
-		p.standInsWanted = append(p.standInsWanted, m.Name)
-	}
+	p.wantStandIns(targets)
 	if _, tried := p.History.Failures[SidecarsOutliveWork]; tried && !slices.ContainsFunc(targets, func(m member) bool { return m.exitCounts }) {
 		e.advice = "Where no stand-in can be placed, set " + AnnotationSidecarExit + ": Count (with restartPolicy: Never), and podmedic stops the sidecar itself."
 	}

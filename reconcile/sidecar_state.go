@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -106,6 +107,14 @@ func (p *podView) beingEnded() bool {
 // pastActiveDeadline reports whether the kubelet is failing the pod, which its status does not show
 // until every container is down.
 func (p *podView) pastActiveDeadline() bool {
-	deadline, start := p.Pod.Spec.ActiveDeadlineSeconds, p.Pod.Status.StartTime
-	return deadline != nil && start != nil && !p.Now.Before(start.Add(seconds(*deadline)))
+	deadline, has := p.activeDeadline()
+	return has && !p.Now.Before(deadline)
+}
+
+func (p *podView) activeDeadline() (deadline time.Time, has bool) {
+	limit, start := p.Pod.Spec.ActiveDeadlineSeconds, p.Pod.Status.StartTime
+	if limit == nil || start == nil {
+		return time.Time{}, false
+	}
+	return start.Add(seconds(*limit)), true
 }

@@ -2,9 +2,11 @@ package faults
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -114,6 +116,57 @@ func TestNoCallShowsAFailure(t *testing.T) {
 	})
 	n.StartAgent("")
 	pod.AwaitStandIn(sidecar)
+}
+
+// The kubelet starts a second copy of a sidecar that it sees waiting, unless the next attempt's name is taken.
+func TestNameStaysTakenWhileCoversAreRemoved(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	var removedCovers atomic.Int32
+	n.Runtime.Intercept(func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		switch {
+		case call.Method == fakecri.StartContainer && call.Container == sidecar:
+			n.Runtime.Exit(call.Request.(*runtimeapi.StartContainerRequest).GetContainerId(), 128)
+			return nil, errors.New("injected")
+		case call.Method == fakecri.RemoveContainer && strings.HasPrefix(call.Container, "podmedic-cover"):
+			removedCovers.Add(1)
+			taken := slices.ContainsFunc(n.Runtime.Containers(pod.UID), func(c *runtimeapi.ContainerStatus) bool {
+				return c.GetMetadata().GetName() == sidecar && c.GetMetadata().GetAttempt() == 1
+			})
+			expect(t, "the name is taken", taken, true)
+		}
+		return serve()
+	})
+	n.StartAgent("")
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "injected")
+	expect(t, "covers were removed", removedCovers.Load() >= 2, true)
+}
+
+func TestOneOfTwoSidecarsLeaves(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod", "logger")
+	intercept(n, fakecri.CreateContainer, func(_ context.Context, _ fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		pod.Exit("logger", 0)
+		return serve()
+	})
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+	expect(t, "starts, with the trial's", pod.Calls(fakecri.StartContainer), 2)
+	expect(t, "instances of the one that left", len(pod.Instances("logger")), 1)
+}
+
+func TestExitThatNeverShowsIsReported(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := n.Run(fakenode.NewPod("pod", sidecar))
+	agent := n.StartAgent(atOnce)
+	agent.AwaitStream("Containerd")
+	n.Runtime.Announce(fakecri.Event{ID: pod.IDs[sidecar], Exit: true})
+	pod.AwaitStuck(reconcile.RuntimeStalled, "announced the exit")
+	pod.EndWork()
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "could not place")
 }
 
 func TestInterruptedTrialsDoNotPileUp(t *testing.T) {

@@ -65,7 +65,7 @@ func TestStandInFails(t *testing.T) {
 					t.Errorf("%s is left in state %s with exit code %d", name, c.GetState(), c.GetExitCode())
 				}
 			}
-			expect(t, "the pod is half finished", pod.HasStandIn(sidecar) || pod.HasStandIn("logger"), false)
+			expect(t, "the pod is finished", pod.HasStandIn(sidecar) && pod.HasStandIn("logger"), false)
 			expect(t, "stops", pod.Calls(fakecri.StopContainer), 0)
 			expect(t, "remedies", pod.Events(corev1.EventTypeNormal), 0)
 			expect(t, "warnings", pod.Events(corev1.EventTypeWarning), 1)

@@ -26,6 +26,7 @@ var allowances = []allowance{
 	{"DeletedBeforeStandIn", deletedBeforeStandIn, func(p pair, d difference) bool { return failedInstead(p, d) && showsSidecarsOwnFailure(p) }},
 	{"FailsWithTheWork", failsWithTheWork, failedInstead},
 	{"FailsDuringLinger", failsDuringLinger, failedInstead},
+	{"RestartedAfterTheWork", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.failsAfterTheWork) }, restartedAfterTheWork},
 }
 
 // allowanceFor returns the name of the allowance that covers the difference.
@@ -145,6 +146,31 @@ func lastSidecarFailed(p pair) (failed time.Time, ok bool) {
 		}
 	}
 	return failed, !failed.IsZero() && lastGone.Sub(later(failed, pod.workExitShown)) < timeToPlace
+}
+
+// failsAfterTheWork holds for a sidecar that left with an error under OnFailure.
+func (p pair) failsAfterTheWork(s sidecar) bool {
+	return p.restartPolicy == corev1.RestartPolicyOnFailure && s.leaves() && s.ownExitCode != 0 && len(p.declared.pods) > 0 &&
+		!p.declared.pods[0].containers[s.name].noted(left).IsZero()
+}
+
+// restartedAfterTheWork allows such a sidecar a further run, and the Job the failure that this costs it at its backoffLimit.
+func restartedAfterTheWork(p pair, d difference) bool {
+	var restarts int32
+	restarted := map[string]bool{}
+	for _, s := range p.sidecars {
+		c := p.declared.pods[0].containers[s.name]
+		restarts += c.restartCount
+		restarted[s.name] = p.failsAfterTheWork(s) && c.restartCount > 0 && len(c.notes(func(word workload.Note) bool { return word == workload.Start })) > 1
+	}
+	if d.container != "" {
+		return restarted[d.container]
+	}
+	for _, t := range p.mains {
+		restarts += p.declared.pods[0].containers[t.name].restartCount
+	}
+	limitReached := slices.ContainsFunc(p.sidecars, func(s sidecar) bool { return restarted[s.name] }) && restarts >= p.backoffLimit
+	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase)
 }
 
 func later(a, b time.Time) time.Time {

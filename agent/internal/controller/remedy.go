@@ -47,7 +47,9 @@ func (c *Controller) remedy(ctx context.Context, v *visit, remedy *reconcile.Rem
 	var err error
 	switch remedy.Action {
 	case reconcile.ActionStandIn:
-		if err = c.placeStandIns(ctx, v, remedy); errors.Is(err, cri.ErrPodChanged) {
+		err = c.placeStandIns(ctx, v, remedy)
+		// A pod that keeps changing is reported like any other failure.
+		if _, failedBefore := v.in.History.Failures[remedy.Rule]; errors.Is(err, cri.ErrPodChanged) && !failedBefore && c.queue.NumRequeues(v.uid) < 3 {
 			return err
 		}
 	case reconcile.ActionStop:

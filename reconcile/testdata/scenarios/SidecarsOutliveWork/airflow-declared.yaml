@@ -19,7 +19,7 @@
   at 10s:
     suspect SidecarsOutliveWork, due at 10s
     REMEDY SidecarsOutliveWork: stand_in [airflow-xcom-sidecar airflow-xcom-sidecar-0]
-    event ResultMayBeLost: Container airflow-xcom-sidecar is declared a sidecar, so it is ended 10s after the work. But it holds the work's result, which is lost if it has not been collected by then. Give it time with the annotation podmedic.io/linger: 10m, or do not declare it.
+    event ResultMayBeLost: Container airflow-xcom-sidecar is declared a sidecar, so it is ended soon after the work. But it holds the work's result, which is lost if it has not been collected by then. Give it time with the annotation podmedic.io/linger: 10m, or do not declare it.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 1m0s:
     suspect SidecarsOutliveWork, due at 1m0s

@@ -15,6 +15,7 @@
       - {reason: Killing, container: work, message: FailedPostStartHook, count: 2, firstSeen: "2025-12-31T23:59:50.700Z", lastSeen: "2025-12-31T23:59:59Z"}
 - at: 7s
 - at: 8s
+  pod: {status: {conditions: null}}
   containers: [{id: proxy-0, state: Running}, {id: work-1, state: Exited, startedAt: "2025-12-31T23:59:57Z", finishedAt: "2025-12-31T23:59:59.400Z", firstExecDiedWithIt: true}]
 
 --- # decisions
@@ -26,12 +27,12 @@
     STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
     read Events
     wake at 37s
   at 8s:
     suspect SidecarsOutliveWork, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
-    write Stuck=False (NoRuleHolds)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 38s

@@ -11,6 +11,7 @@
 - at: 7s
 - at: 6m
 - at: 7m
+  pod: {status: {conditions: null}}
   containers: [{id: work-0, state: Exited, startedAt: "2025-12-31T22:00:00Z", finishedAt: "2026-01-01T00:00:00Z"}, {id: proxy-0, state: Running}]
 - at: 16m
 
@@ -23,16 +24,14 @@
     STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
     read Events
     wake at 37s
   at 6m0s:
     STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
-    read Events
-    wake at 9m0s
   at 7m0s:
     suspect SidecarsOutliveWork, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
-    write Stuck=False (NoRuleHolds)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 10m30s

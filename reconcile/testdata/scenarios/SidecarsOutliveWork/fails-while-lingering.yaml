@@ -1,8 +1,8 @@
-# A sidecar that fails in the linger gets its stand-in on the runtime's first word of that. The other lingers on.
+# A sidecar that fails in the linger gets its stand-in on the runtime's first word of that. The other was asked to linger, and does.
 - at: 0s
   pod:
     metadata:
-      annotations: {podmedic.io/main: work}
+      annotations: {podmedic.io/main: work, podmedic.io/linger: 10s}
     spec:
       containers: [{name: work}, {name: proxy}, {name: logger}]
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}, {id: logger-0, state: Running}]
@@ -17,7 +17,7 @@
 --- # decisions
 |
   at 0s:
-    wake at 10s
+    wake at 5s
   at 3s:
     suspect SidecarsOutliveWork, due at 0s
     suspect RuntimeStalled, due at 1m3s

@@ -28,10 +28,10 @@
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-3]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 2s:
-    DISCARD [proxy-1 proxy-2 proxy-3]
+    DISCARD [proxy-1 proxy-3 proxy-2]
     wake at 7s
   at 3s:
-    DISCARD [proxy-2 proxy-3]
+    DISCARD [proxy-3 proxy-2]
     wake at 7s
   at 4s:
     wake at 7s

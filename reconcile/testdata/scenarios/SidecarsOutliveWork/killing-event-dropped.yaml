@@ -22,6 +22,7 @@
       - {reason: Created, count: 25, lastSeen: "2025-12-31T23:59:00Z"}
       - {reason: Unhealthy, warning: true, container: work, message: Liveness probe failed, count: 3, lastSeen: "2025-12-31T23:59:58Z"}
 - at: 8s
+  pod: {status: {conditions: null}}
   lookups:
     kubeletVersion: v1.37.2
     events:
@@ -29,6 +30,7 @@
       - {reason: Created, count: 25, lastSeen: "2025-12-31T23:59:00Z"}
       - {reason: Unhealthy, warning: true, container: work, message: "", count: 25, lastSeen: "2025-12-31T23:59:58Z"}
 - at: 9s # by the exit, the ration had grown again
+  pod: {status: {conditions: null}}
   lookups:
     kubeletVersion: v1.37.2
     events:
@@ -59,12 +61,13 @@
     wake at 37s
   at 8s:
     STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    event SidecarsOutliveWork
+    write Stuck=True (SidecarsOutliveWork)
     read Events
-    wake at 38s
+    wake at 13s
   at 9s:
     suspect SidecarsOutliveWork, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
-    write Stuck=False (NoRuleHolds)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     read kubelet version

@@ -1,0 +1,82 @@
+package cri
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
+)
+
+// kubeletLooks is the time for a few of the kubelet's looks at the runtime. It is well within a stand-in's patience.
+const kubeletLooks = 5 * time.Second
+
+// conclude shows the stand-in to the kubelet and has it exit, or takes everything away again.
+func (p *placement) conclude(ctx context.Context) error {
+	if p.contested || (p.request.CoverOnly && p.err == nil) {
+		return nil
+	}
+	if _, exited := p.sidecarExit(); exited && p.err == nil && p.request.MayShow != nil {
+		await(ctx, kubeletLooks, func(context.Context) bool { return p.request.MayShow(p.target.Name, idOf(p.sidecar)) })
+	}
+	if err := p.read(ctx); err != nil {
+		return err
+	}
+	standIn := p.standIn()
+	switch {
+	case p.err != nil:
+		return p.withdraw(ctx)
+	case standIn == nil || unstarted(standIn):
+		return errors.Join(errors.New("the stand-in ended before its time"), p.withdraw(ctx))
+	}
+	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
+		return err
+	}
+	p.client.release(ctx, p.site, idOf(standIn))
+	err := p.client.awaitExit(ctx, idOf(standIn), p.wantedCode())
+	if err != nil && p.read(ctx) == nil && p.standIn() == nil {
+		return errors.Join(err, p.withdraw(ctx))
+	}
+	return err
+}
+
+// withdraw removes the stand-in while it is still covered, and then the covers.
+func (p *placement) withdraw(ctx context.Context) error {
+	isCover := func(s *runtimeapi.ContainerStatus) bool {
+		return unstarted(s) && idOf(s) != p.starting && !p.hasSidecarsName(s)
+	}
+	first := only(p.own, func(s *runtimeapi.ContainerStatus) bool { return !isCover(s) })
+	// The kubelet deletes a sidecar that has exited once a newer instance has too. With no instance left at
+	// all, it would start the sidecar again.
+	if p.hadSidecar && p.sidecar == nil {
+		first = only(first, unstarted)
+	}
+	if err := p.client.removeAll(ctx, first); err != nil {
+		return err
+	}
+	if named := only(first, p.hasSidecarsName); len(named) > 0 && p.sidecar != nil && plainState(p.sidecar) == reconcile.StateRunning {
+		defer p.reserveName(ctx, named[0].GetMetadata())()
+	}
+	return p.client.removeAll(ctx, slices.Concat(only(p.own, isCover), p.stale))
+}
+
+// reserveName keeps a kubelet that has just seen the covers from starting a second copy of the sidecar.
+// The reservation is a trial that is never started, and that has the name only in its metadata.
+func (p *placement) reserveName(ctx context.Context, name *runtimeapi.ContainerMetadata) (release func()) {
+	config := p.site.trialConfig(trialName())
+	config.Metadata = name
+	id, err := p.client.create(ctx, p.site, config)
+	return func() {
+		if err == nil {
+			_ = sleep(ctx, kubeletLooks)
+			_ = p.client.remove(ctx, id) // failing that, the next placement clears it away
+		}
+	}
+}
+
+func only(statuses []*runtimeapi.ContainerStatus, keep func(*runtimeapi.ContainerStatus) bool) []*runtimeapi.ContainerStatus {
+	return slices.DeleteFunc(slices.Clone(statuses), func(s *runtimeapi.ContainerStatus) bool { return !keep(s) })
+}

@@ -1,0 +1,39 @@
+# That the work may have been killed stays on record when the Events that showed it expire.
+- at: 0s
+  pod:
+    metadata:
+      annotations: {podmedic.io/sidecars: proxy}
+    spec:
+      containers: [{name: work, livenessProbe: {failureThreshold: 3}}, {name: proxy}]
+  containers: [{id: work-0, state: Exited, startedAt: "2025-12-31T23:56:00Z", finishedAt: "2025-12-31T23:59:59.500Z"}, {id: proxy-0, state: Running}]
+  shown: true
+  lookups:
+    kubeletVersion: v1.37.2
+    events:
+      items:
+      - {reason: Created, count: 25, lastSeen: "2025-12-31T23:56:00Z"}
+      - {reason: Unhealthy, warning: true, container: work, message: Liveness probe failed, count: 3, lastSeen: "2025-12-31T23:59:58Z"}
+- at: 10s
+- at: 58m
+  lookups:
+    kubeletVersion: v1.37.2
+    events:
+      items:
+      - {reason: Unhealthy, warning: true, container: work, message: Liveness probe failed, count: 3, lastSeen: "2025-12-31T23:59:58Z"}
+
+--- # decisions
+|
+  at 0s:
+    read Events
+    read kubelet version
+    wake at 2s
+  at 10s:
+    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    event SidecarsOutliveWork
+    write Stuck=True (SidecarsOutliveWork)
+    write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
+    read Events
+    read kubelet version
+    wake at 40s
+  at 58m0s:
+    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
