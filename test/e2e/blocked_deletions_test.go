@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podmedic/podmedic/test/internal/node"
@@ -19,6 +20,8 @@ var blockedDeletions = []scene.Scenario{
 	{Name: "held-by-network", Play: heldByNetwork},
 	{Name: "held-by-volume", Play: heldByVolume},
 	{Name: "held-by-clean-up", Play: heldByCleanUp},
+	{Name: "held-with-extended-claim", Play: heldWithExtendedClaim},
+	{Name: "deleted-during-cni-add", Play: deletedDuringCNIAdd},
 	{Name: "still-draining", Play: stillDraining},
 }
 
@@ -79,11 +82,16 @@ func heldByVolume(s *scene.Scene) {
 	release()
 }
 
-// A process on the node that has the token's folder open keeps the kubelet from its last step.
-func heldByCleanUp(s *scene.Scene) {
+// startUncleanable returns a running pod whose token's folder a process on the node has open. That keeps
+// the kubelet from the last step of a deletion.
+func startUncleanable(s *scene.Scene) scene.Pod {
+	s.Helper()
 	_, err := s.Node.Client.CoreV1().Pods(s.Namespace).Create(s.Context(), &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: "pod"},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "work", Image: node.Image, Command: []string{"sleep", "3600"}}}},
+		Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Name: "work", Image: node.Image, Command: []string{"sleep", "3600"},
+			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1m")}},
+		}}},
 	}, metav1.CreateOptions{})
 	s.Must(err)
 	pod := s.AwaitPods(1, anyPod)[0]
@@ -92,7 +100,12 @@ func heldByCleanUp(s *scene.Scene) {
 	s.Must(err)
 	folder, err := os.Open(path)
 	s.Must(err)
-	defer folder.Close()
+	s.Cleanup(func() { s.Must(folder.Close()) })
+	return pod
+}
+
+func heldByCleanUp(s *scene.Scene) {
+	pod := startUncleanable(s)
 	pod.DeleteWithGrace(1)
 	pod.Await(scene.Ended)
 	s.Await(scene.Arranged)
@@ -102,6 +115,43 @@ func heldByCleanUp(s *scene.Scene) {
 	pod.Await(scene.Gone)
 	s.ExpectContains("the Event", pod.AwaitEvent(deletionBlocked).Message, "has not finished its clean-up")
 	expectDisruptions(s, 1)
+}
+
+// The scheduler records such a claim in the status alone. The API takes any request for the extended resource.
+func heldWithExtendedClaim(s *scene.Scene) {
+	if s.KubeletBefore("1.36.0") {
+		s.Skip("claims for extended resources need Kubernetes 1.36")
+	}
+	pod := startUncleanable(s)
+	s.Kubectl("patch", "pod", pod.Name, "--subresource=status", `--patch={"status": {"extendedResourceClaimStatus": {
+		"resourceClaimName": "pod-gpu", "requestMappings": [{"containerName": "work", "resourceName": "cpu", "requestName": "gpu"}]}}}`)
+	pod.DeleteWithGrace(1)
+	if pod.Await(scene.Ended).Status.ExtendedResourceClaimStatus == nil {
+		s.Fatal("the pod's status has no claim")
+	}
+
+	s.Await(scene.Finale)
+	pod.Expect(scene.Terminating, reports(deletionBlocked, "does not force the deletion", "pod-gpu"))
+	expectDisruptions(s, 0)
+}
+
+// CRI lists no sandbox while the network plugin runs. Afterwards the kubelet starts the containers even of
+// a pod that was force-deleted, beside those of its successor.
+func deletedDuringCNIAdd(s *scene.Scene) {
+	// The kubelet gives up on a sandbox after four minutes, which a busy node could use up.
+	s.Await(scene.Arranged)
+	mend := breakCNI(s, firstSetUpHangs)
+	set := createStatefulSet(s, "db", mendedDB)
+	pod := set.first()
+	awaitHungCNI(s)
+	pod.Delete()
+
+	s.Await(scene.Finale)
+	pod.Expect(scene.Terminating, reports(deletionBlocked, "sandbox"))
+	expectDisruptions(s, 0)
+	mend()
+	pod.Await(scene.Gone)
+	set.awaitLater(1, scene.Ready)
 }
 
 func anyPod(*corev1.Pod) bool { return true }

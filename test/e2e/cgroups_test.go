@@ -19,7 +19,7 @@ import (
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
 
-// TestPodCgroups runs stand-ins as most real nodes do: in a cgroup that has the pod's limits.
+// TestPodCgroups shows, with each cgroup driver, that a stand-in takes nothing from its pod's limits.
 func TestPodCgroups(t *testing.T) {
 	node.Require(t)
 	t.Parallel()
@@ -37,8 +37,9 @@ func TestPodCgroups(t *testing.T) {
 				}
 			})
 			scene.NewStage(t, node.Options{PodCgroups: driver}).Run(t, []scene.Step{scene.AgentUp}, []scene.Scenario{
-				{Name: "no-limits", Play: standInJoinsPodCgroup(nil)},
-				{Name: "small-limits", Play: standInJoinsPodCgroup(small)},
+				{Name: "no-limits", Play: standInAvoidsPodCgroup(nil)},
+				{Name: "small-limits", Play: standInAvoidsPodCgroup(small)},
+				{Name: "tight-memory", Play: tightMemory},
 			}...)
 		})
 	}
@@ -64,12 +65,12 @@ func machineState(t *testing.T) []string {
 	return state
 }
 
-func standInJoinsPodCgroup(limits corev1.ResourceList) func(*scene.Scene) {
+func standInAvoidsPodCgroup(limits corev1.ResourceList) func(*scene.Scene) {
 	return func(s *scene.Scene) {
 		limit := func(c *corev1.Container) { c.Resources.Limits = limits }
 		// A hook would run runc inside the sidecar's own limit, which is no matter of the stand-in's.
 		sidecar := workload.Server("proxy", workload.Drain(1, 143))
-		job, endWork := startJob(s, withProxy(gatedWork.With(limit), sidecar.With(limit)))
+		job, endWork := startJob(s, withProxy(gatedWork.With(limit), sidecar.With(limit)).Linger(0))
 		pod := job.Pod()
 		cgroup, memoryLimit := podMemoryCgroup(s, pod)
 		if bySystemd := strings.HasSuffix(cgroup, ".slice"); bySystemd != (s.Node.Options.PodCgroups == node.Systemd) {
@@ -82,21 +83,44 @@ func standInJoinsPodCgroup(limits corev1.ResourceList) func(*scene.Scene) {
 		watcher, err := fsnotify.NewBufferedWatcher(1000)
 		s.Must(err)
 		defer watcher.Close()
-		s.Must(watcher.Add(cgroup))
+		above := filepath.Dir(cgroup)
+		s.Must(watcher.Add(above))
 
 		s.Await(scene.AgentUp)
 		endWork()
 		pod.AwaitOutcome(corev1.PodSucceeded)
 		pod.ExpectNotes("proxy", start, term, drained)
 		checkWhatTheUserSees(s, job)
-		standIn := strings.TrimPrefix(pod.Await(scene.Exited("proxy", 0)).Container("proxy").ContainerID, "containerd://")
+		standInID := strings.TrimPrefix(pod.Await(scene.Exited("proxy", 0)).Container("proxy").ContainerID, "containerd://")
 		for len(watcher.Events) > 0 {
-			if event := <-watcher.Events; event.Has(fsnotify.Create) && strings.Contains(event.Name, standIn) {
+			if event := <-watcher.Events; event.Has(fsnotify.Create) && strings.Contains(event.Name, standInID) {
 				return
 			}
 		}
-		s.Errorf("the stand-in %s had no cgroup in %s", standIn, cgroup)
+		s.Errorf("the stand-in %s had no cgroup in %s", standInID, above)
 	}
+}
+
+// The sidecar holds nearly all of the pod's memory. A stand-in or a trial in that cgroup would have it OOM-killed.
+func tightMemory(s *scene.Scene) {
+	if s.KubeletBefore("1.34.0") {
+		s.Skip("a pod's own limits need Kubernetes 1.34")
+	}
+	// dd keeps its buffer while it waits for the reader, which takes only the first byte.
+	const hold = "{ dd if=/dev/zero bs=61M count=1; note killed; } | { head -c 1 >/dev/null; note holding; sleep 3600; }"
+	sidecar := workload.BusyServer("proxy", "gate hold; "+hold, workload.Drain(3, 143))
+	fill := s.Gate("hold")
+	job, endWork := startJob(s, withProxy(gatedWork, sidecar).Linger(0).With(func(pod *corev1.Pod) {
+		pod.Spec.Resources = &corev1.ResourceRequirements{Limits: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("64Mi")}}
+	}))
+	pod := job.Pod()
+	fill()
+	pod.AwaitNotes("proxy", "holding")
+
+	s.Await(scene.AgentUp)
+	endWork()
+	pod.AwaitOutcome(corev1.PodSucceeded)
+	pod.ExpectNotes("proxy", start, "holding", term, drained)
 }
 
 // podMemoryCgroup returns the folder of the pod's memory cgroup, and its limit, which is 0 if that is not a number.

@@ -21,17 +21,6 @@ var deletions = []scene.Scenario{
 
 func obedient(name string) workload.Container { return workload.Server(name, "exit 0") }
 
-// deleteAndOutlast deletes the pod, and returns when a healthy one that was deleted after it is
-// gone. By then the kubelet has done for the first what it is going to do.
-func deleteAndOutlast(s *scene.Scene, pod scene.Pod) {
-	s.Helper()
-	healthy := s.CreatePod(workload.NewPod("healthy", workload.Server("work", workload.Drain(3, 0))))
-	healthy.AwaitNotes("work", start)
-	pod.Delete()
-	healthy.Delete()
-	healthy.Await(scene.Gone)
-}
-
 // Kubelets before 1.29.8 and 1.30.4 signal no native sidecar while a later one has not started.
 func sidecarNotStarted(s *scene.Scene) {
 	hasFault := s.KubeletBefore("1.29.8") || (!s.KubeletBefore("1.30.0") && s.KubeletBefore("1.30.4"))
@@ -51,7 +40,7 @@ func sidecarNotStarted(s *scene.Scene) {
 		s.Await(scene.AgentUp)
 		pod.AwaitEvent(sidecarsNotSignalled)
 	} else {
-		s.Await(scene.AgentUp)
+		s.Await(calm)
 		pod.Delete()
 		pod.Await(scene.Gone)
 		s.ExpectNoAgentWrites()
@@ -67,7 +56,7 @@ func sidecarNotStarted(s *scene.Scene) {
 	pod.ExpectNotes("third")
 }
 
-// Every kubelet from 1.29 to 1.34 fails to signal a sidecar whose postStart hook hangs.
+// Every kubelet from 1.29 to 1.37 fails to signal a sidecar whose postStart hook hangs.
 func sidecarHungPostStart(s *scene.Scene) {
 	hung := func(name string, grace int64) scene.Pod {
 		pod := s.CreatePod(workload.NewPod(name, obedient("proxy").PostStart("sleep 3600").Native(), obedient("work")).Grace(grace))
@@ -92,14 +81,20 @@ func sidecarHungPostStart(s *scene.Scene) {
 	}
 }
 
-// Every kubelet from 1.29 to 1.34 keeps to the first deadline when a second delete shortens it.
-func graceShortened(s *scene.Scene) {
-	pod := s.CreatePod(workload.NewPod("pod", workload.Server("deaf", workload.Forever)).Grace(hour))
+// Every kubelet from 1.29 to 1.37 keeps to the first deadline when a second delete shortens it.
+func startShortenedGrace(s *scene.Scene, others ...workload.Container) scene.Pod {
+	s.Helper()
+	pod := s.CreatePod(workload.NewPod("pod", append(others, workload.Server("deaf", workload.Forever))...).Grace(hour))
 	pod.AwaitNotes("deaf", start)
 	pod.Delete()
 	pod.AwaitNotes("deaf", term)
 	pod.DeleteWithGrace(2)
 	pod.Await(scene.Overdue(5 * time.Second))
+	return pod
+}
+
+func graceShortened(s *scene.Scene) {
+	pod := startShortenedGrace(s)
 	s.Await(scene.Arranged)
 	pod.Expect(scene.Terminating)
 
@@ -109,7 +104,7 @@ func graceShortened(s *scene.Scene) {
 	pod.ExpectNotes("deaf", start, term)
 }
 
-// Every kubelet from 1.29 to 1.34 leaves the status as it is while a pod terminates. That is
+// Every kubelet from 1.29 to 1.37 leaves the status as it is while a pod terminates. That is
 // normal for a grace period, so the agent says nothing.
 func statusFrozen(s *scene.Scene) {
 	pod := s.CreatePod(workload.NewPod("pod",
@@ -126,7 +121,7 @@ func statusFrozen(s *scene.Scene) {
 	s.ExpectNoAgentWrites()
 }
 
-// Every kubelet from 1.30 to 1.34 sleeps out a preStop hook after its container has exited.
+// Every kubelet from 1.30 to 1.37 sleeps out a preStop hook after its container has exited.
 func preStopSleep(s *scene.Scene) {
 	if s.KubeletBefore("1.30.0") {
 		s.Skip("the sleep hook needs Kubernetes 1.30")

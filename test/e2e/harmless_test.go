@@ -16,7 +16,10 @@ import (
 // slowSeconds is longer than any rule that acts by default waits, with a Lease renewal on top.
 const slowSeconds = 35
 
-var dawdle = fmt.Sprint("sleep ", slowSeconds)
+var (
+	dawdle   = fmt.Sprint("sleep ", slowSeconds)
+	slowHook = dawdle + "; note hookDone"
+)
 
 // harmless pods are slow or odd, but not stuck. They get no signal and no API write.
 var harmless = []scene.Scenario{
@@ -27,7 +30,6 @@ var harmless = []scene.Scenario{
 	leftAlone("long-drain", longDrain),
 	leftAlone("native-sidecar-job", nativeSidecarJob),
 	leftAlone("crash-loop", crashLoop),
-	leftAlone("sidecar-crashed-alone", sidecarCrashedAlone),
 	leftAlone("static-pod", staticPod),
 	{Name: "ignored", Play: ignored},
 }
@@ -72,11 +74,10 @@ func longPostStart(s *scene.Scene) {
 }
 
 func longPreStop(s *scene.Scene) {
-	const hookDone workload.Note = "hookDone"
 	pod := s.CreatePod(workload.NewPod("pod",
-		obedient("native").PreStop(dawdle+"; note hookDone").Native(), obedient("work")).Grace(hour))
+		obedient("native").PreStop(slowHook).Native(), obedient("work")).Grace(hour))
 	pod.AwaitNotes("work", start)
-	s.Await(scene.AgentUp)
+	s.Await(calm)
 	pod.Delete()
 	pod.Await(scene.Gone)
 	pod.ExpectNotes("native", start, preStop, hookDone, term)
@@ -86,7 +87,7 @@ func longDrain(s *scene.Scene) {
 	pod := s.CreatePod(workload.NewPod("pod",
 		obedient("native").Native(), workload.Server("work", workload.Drain(slowSeconds, 0))).Grace(hour))
 	pod.AwaitNotes("work", start)
-	s.Await(scene.AgentUp)
+	s.Await(calm)
 	pod.Delete()
 	pod.Await(scene.Gone)
 	pod.ExpectNotes("work", start, term, drained)
@@ -111,16 +112,6 @@ func crashLoop(s *scene.Scene) {
 	pod.Await(scene.Restarted("work", pod.Latest().Container("work").RestartCount+1))
 	s.Await(scene.Finale)
 	pod.ExpectNotes("proxy", start)
-}
-
-// A pod that no sidecar holds up is the kubelet's to finish, and it counts the sidecar's exit.
-func sidecarCrashedAlone(s *scene.Scene) {
-	endWork := s.Gate("work")
-	pod := s.CreatePod(withProxy(gatedWork, workload.Task("proxy", "exit 1")))
-	pod.Await(scene.Exited("proxy", 1))
-	s.Await(scene.AgentUp)
-	endWork()
-	pod.AwaitOutcome(corev1.PodFailed)
 }
 
 // Any other pod of this shape would be finished.

@@ -52,12 +52,15 @@ var basicJobs = []heldJob{
 }
 
 func checkWhatTheUserSees(s *scene.Scene, job scene.Job) {
-	pod := job.Pod()
+	checkFinishedPod(s, job.Pod())
+	job.Pod().ExpectNever(scene.True(scene.Stuck))
+}
+
+func checkFinishedPod(s *scene.Scene, pod scene.Pod) {
 	s.ExpectContains("the sidecar's log", pod.Logs("proxy"), "start\n", "TERM\n", "drained\n", "podmedic")
 	completed := pod.Await(scene.True(scene.WorkCompleted)).Condition(scene.WorkCompleted)
 	s.ExpectContains("WorkCompleted", completed.Message, "work", "0")
 	pod.ExpectNever(scene.Restarted("proxy", 1))
-	pod.ExpectNever(scene.True(scene.Stuck))
 	pod.ExpectOneEvent(sidecarsOutliveWork)
 }
 
@@ -116,6 +119,12 @@ var sidecarStateJobs = []heldJob{
 	{
 		name:    "sidecar-crash-loops",
 		pod:     withProxy(work, workload.Task("proxy", "exit 1")).Restart(corev1.RestartPolicyOnFailure),
+		held:    []scene.State{scene.Restarted("proxy", 1)},
+		outcome: corev1.PodSucceeded,
+	},
+	{
+		name:    "sidecar-crash-loops-in-linger",
+		pod:     withProxy(work, workload.Task("proxy", "exit 1")).Restart(corev1.RestartPolicyOnFailure).Linger(time.Hour),
 		held:    []scene.State{scene.Restarted("proxy", 1)},
 		outcome: corev1.PodSucceeded,
 	},

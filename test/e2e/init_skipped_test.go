@@ -9,7 +9,7 @@ import (
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
 
-// The kubelet takes a main container that is created but not started for proof that the pod is
+// Before 1.37, the kubelet takes a main container that is created but not started for proof that the pod is
 // initialized, even if it is in a previous sandbox. A reboot leaves one only by chance; here it is
 // put in place while the kubelet is frozen.
 func initContainerSkipped(s *scene.Scene) {
@@ -41,6 +41,17 @@ func initContainerSkipped(s *scene.Scene) {
 	}
 	control.ExpectNotes("second", start, start)
 	skipped := slices.DeleteFunc(slices.Clone(all), func(pod scene.Pod) bool { return len(pod.Notes("second")) > 1 })
+	if !s.KubeletBefore("1.37.0") {
+		if len(skipped) > 0 {
+			s.Errorf("the kubelet skipped an init container of %v", skipped)
+		}
+		s.Await(scene.Finale)
+		for _, pod := range all {
+			pod.ExpectNever(reports(initSkipped))
+		}
+		expectDisruptions(s, 0)
+		return
+	}
 	if len(skipped) != 2 {
 		s.Fatalf("the kubelet skipped an init container of %v, want owned and bare", skipped)
 	}

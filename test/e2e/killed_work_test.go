@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"fmt"
+	"time"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -18,6 +21,7 @@ const promptEviction = "volumeStatsAggPeriod: 5s"
 var killedWork = []scene.Scenario{
 	{Name: "work-evicted-by-api", Play: workEvictedByAPI},
 	{Name: "work-evicted-by-kubelet", Play: workEvictedByKubelet},
+	{Name: "work-about-to-be-preempted", Play: workAboutToBePreempted},
 	{Name: "work-past-deadline", Play: workPastDeadline},
 	{Name: "work-fails-probe-never", Play: workFailsProbeForGood},
 	{Name: "work-fails-poststart", Play: workFailsPostStart},
@@ -29,16 +33,45 @@ var killedWork = []scene.Scenario{
 var (
 	// politeWork exits 0 when it is killed, as if it had finished.
 	politeWork = workload.Server("work", "exit 0")
-	// slowProxy outlives killed work for long enough to tempt the agent.
+	// slowProxy outlives killed work for long enough to tempt an agent that does not linger.
 	slowProxy = workload.Server("proxy", workload.Drain(8, 143)).PreStop("")
 )
 
 func startPoliteJob(s *scene.Scene, pod workload.Pod) scene.Job {
 	s.Helper()
-	job, _ := startJob(s, pod)
+	job, _ := startJob(s, pod.Linger(0))
 	job.Pod().AwaitNotes("work", start)
 	s.Await(scene.AgentUp)
 	return job
+}
+
+// expectLeftToKubelet expects no stand-in, and no word that the work is finished.
+func expectLeftToKubelet(s *scene.Scene, pod scene.Pod) {
+	s.Helper()
+	expectNoStandIn(s, pod)
+	pod.ExpectNever(scene.True(scene.WorkCompleted))
+	pod.ExpectNoEvent(sidecarsOutliveWork)
+}
+
+// The scheduler marks its victim before it deletes it. Here it thinks better of it.
+func workAboutToBePreempted(s *scene.Scene) {
+	job, endWork := startJob(s, withProxy(gatedWork, proxy).Linger(0))
+	pod := job.Pod()
+	mark := func(status corev1.ConditionStatus) {
+		s.Kubectl("patch", "pod", pod.Name, "--subresource=status", fmt.Sprintf(
+			`--patch={"status": {"conditions": [{"type": %q, "status": %q, "reason": %q, "lastTransitionTime": %q}]}}`,
+			corev1.DisruptionTarget, status, corev1.PodReasonPreemptionByScheduler, time.Now().Format(time.RFC3339)))
+	}
+	// A controller takes the mark back after two minutes, which a busy node could use up.
+	s.Await(calm)
+	mark(corev1.ConditionTrue)
+	endWork()
+	pod.Await(scene.Exited("work", 0))
+	awaitAgentsTurn(s)
+	expectLeftToKubelet(s, pod)
+
+	mark(corev1.ConditionFalse)
+	awaitFinished(s, job)
 }
 
 func workEvictedByAPI(s *scene.Scene) {
@@ -49,6 +82,7 @@ func workEvictedByAPI(s *scene.Scene) {
 	pod.Expect(scene.Exited("work", 0))
 	pod.ExpectNotes("proxy", stoppedOnce...)
 	job.AwaitOutcome(batchv1.JobFailed)
+	expectLeftToKubelet(s, pod)
 }
 
 func workEvictedByKubelet(s *scene.Scene) {
@@ -65,6 +99,7 @@ func workEvictedByKubelet(s *scene.Scene) {
 	s.ExpectContains("the pod's reason", job.Pod().AwaitOutcome(corev1.PodFailed).Status.Reason, "Evicted")
 	job.Pod().ExpectNotes("work", start, term)
 	job.AwaitOutcome(batchv1.JobFailed)
+	expectLeftToKubelet(s, job.Pod())
 }
 
 func workPastDeadline(s *scene.Scene) {
@@ -76,6 +111,7 @@ func workPastDeadline(s *scene.Scene) {
 	pod.Await(scene.Exited("work", 0))
 	pod.ExpectNotes("proxy", stoppedOnce...)
 	job.AwaitOutcome(batchv1.JobFailed)
+	expectLeftToKubelet(s, pod)
 }
 
 // sickeningWork stops answering its liveness probe at the gate "sicken", and exits 0 when it is
@@ -105,7 +141,8 @@ func workFailsPostStart(s *scene.Scene) {
 // expectOnlyReported is for killed work that exits 0: the pod is not finished, and its sidecar is left alone.
 func expectOnlyReported(s *scene.Scene, pod scene.Pod) {
 	s.Helper()
-	pod.Await(scene.Exited("work", 0), scene.StuckBy(sidecarsOutliveWork))
+	awaitReported(s, pod, scene.StuckBy(sidecarsOutliveWork))
+	pod.Await(scene.Exited("work", 0))
 
 	s.Await(scene.Finale)
 	pod.ExpectNever(scene.Phase(corev1.PodSucceeded))

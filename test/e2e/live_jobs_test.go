@@ -17,6 +17,7 @@ var liveJobs = []scene.Scenario{
 	{Name: "live-job-retries", Play: liveJobRetries},
 	{Name: "live-job-lingers", Play: liveJobLingers},
 	{Name: "live-job-debugged", Play: liveJobDebugged},
+	{Name: "live-job-log-rotates", Play: logRotatesDuringDrain},
 }
 
 // gatedWork succeeds once the test opens the gate "work".
@@ -47,6 +48,7 @@ func liveJob(s *scene.Scene) {
 	s.Await(scene.AgentUp)
 	endWork()
 	awaitFinished(s, job)
+	expectLinger(s, job.Pod(), defaultLinger)
 
 	s.Await(scene.Finale)
 	checkWhatTheUserSees(s, job)
@@ -72,14 +74,19 @@ func liveJobRetries(s *scene.Scene) {
 
 func liveJobLingers(s *scene.Scene) {
 	const linger = 20 * time.Second
-	job, endWork := startJob(s, withProxy(gatedWork, proxy).Annotate("linger", linger.String()))
+	job, endWork := startJob(s, withProxy(gatedWork, proxy).Linger(linger))
 	s.Await(scene.AgentUp)
 	endWork()
 	awaitFinished(s, job)
-	if ranOn := job.Pod().AwaitNotes("proxy", preStop).Sub(job.Pod().AwaitNotes("work", done)); ranOn < linger {
+	expectLinger(s, job.Pod(), linger)
+	job.Pod().ExpectNever(scene.True(scene.Stuck))
+}
+
+func expectLinger(s *scene.Scene, pod scene.Pod, linger time.Duration) {
+	s.Helper()
+	if ranOn := pod.AwaitNotes("proxy", preStop).Sub(pod.AwaitNotes("work", done)); ranOn < linger {
 		s.Errorf("the sidecar ran on for %s, want at least %s", ranOn, linger)
 	}
-	job.Pod().ExpectNever(scene.True(scene.Stuck))
 }
 
 // A debug container does not delay the end of a Job.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/scene"
+	"github.com/podmedic/podmedic/test/internal/testagent"
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
 
@@ -27,6 +28,8 @@ const (
 	preStop = workload.PreStop
 	term    = workload.Term
 	drained = workload.Drained
+
+	hookDone workload.Note = "hookDone"
 )
 
 // hour is a grace period that no test outlasts: what ends within it was not ended by its expiry.
@@ -40,26 +43,42 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// beforeAndAfter is the plot of most stages: show the fault, deploy the agent, show the cure.
-var beforeAndAfter = []scene.Step{scene.Arranged, scene.AgentUp, scene.Finale}
+// secondWave comes when the agent has seen to the pods that were waiting for it. All at once would
+// starve the node so much that probes fail.
+var secondWave = scene.Step{Name: "second wave"}
+
+// calm comes when the node has little left to do. Before, a healthy pod's teardown can take long
+// enough for the agent to write ContainersStopped.
+var calm = scene.Step{Name: "calm"}
 
 func TestCurrentKubelet(t *testing.T) {
 	t.Parallel()
-	stage := scene.NewStage(t, node.Options{KubeletConfig: promptEviction})
-	stage.Run(t, beforeAndAfter, slices.Concat(
+	stage := scene.NewStage(t, node.Options{KubeletConfig: promptEviction + "\n" + smallLogs})
+	stage.Run(t, []scene.Step{scene.Arranged, scene.AgentUp, secondWave, calm, scene.Finale}, slices.Concat(
 		heldJobs(basicJobs), heldJobs(outcomeJobs), heldJobs(sidecarStateJobs), heldJobs(annotatedJobs),
-		liveJobs, killedWork, deletions, load, harmless, badAnnotations,
+		liveJobs, leavingSidecars, startingSidecars, lateCollectors, probedCountedSidecars,
+		killedWork, unkilledWork, lostEvents, truthfulConditions, deletions, lateKubelet, load, harmless, badAnnotations,
 	)...)
 }
 
-// Kubelet 1.30.3 still waits for sidecars that never started, and containerd 1.6 has no CRI events.
+// Kubelet 1.30.3 still waits for sidecars that never started, gets the phase wrong after a reboot, and
+// skips init containers. containerd 1.6 has no CRI events.
 func TestOldKubelet(t *testing.T) {
 	if versionsChosen() {
-		t.Skip("TestCurrentKubelet runs these scenarios on the chosen versions")
+		t.Skip("the other tests run these scenarios on the chosen versions")
 	}
 	t.Parallel()
 	stage := scene.NewStage(t, node.Options{Kubernetes: "1.30.3", Containerd: node.DebianContainerd})
-	stage.Run(t, beforeAndAfter, slices.Concat(heldJobs(basicJobs), heldJobs(sidecarStateJobs), deletions)...)
+	const config = "rules: {InitSkipped: {mode: Act, after: 5s}}"
+	steps := []scene.Step{
+		rebootWithoutAgent, freezeKubelet, thawKubelet, scene.Arranged,
+		scene.Deploy(testagent.Options{Config: config}), grantRightsWith(config), calm, scene.Finale,
+	}
+	stage.Run(t, steps, slices.Concat(
+		[]scene.Scenario{{Name: "reboot-phase", Play: rebootPhase}},
+		scene.After(rebootWithoutAgent, scene.Scenario{Name: "init-skipped", Play: initContainerSkipped}),
+		scene.After(thawKubelet, slices.Concat(heldJobs(basicJobs), heldJobs(sidecarStateJobs), deletions)...),
+	)...)
 }
 
 // versionsChosen reports whether the environment asks for one kubelet and containerd throughout.

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
 	corev1 "k8s.io/api/core/v1"
+	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/test/internal/criproxy"
 	"github.com/podmedic/podmedic/test/internal/node"
@@ -41,10 +44,13 @@ func TestAgentAndRuntimeOutages(t *testing.T) {
 	scene.NewStage(t, node.Options{}).Run(t, steps, []scene.Scenario{
 		{Name: "bystander", Play: bystander},
 		{Name: "empty-runtime", Play: emptyRuntime},
-		// The first container that an agent creates and starts is its trial.
-		{Name: "killed-after-trial-created", Play: killedAfter("CreateContainer", 1)},
-		{Name: "killed-after-one-created", Play: killedAfter("CreateContainer", 2)},
-		{Name: "killed-after-one-started", Play: killedAfter("StartContainer", 2)},
+		{Name: "killed-after-trial-created", Play: killedAfter(createOf(trial), 1)},
+		{Name: "killed-after-one-created", Play: killedAfter(createOf(standIn), 1)},
+		{Name: "killed-after-one-cover", Play: killedAfter(createOf(cover), 1)},
+		{Name: "killed-after-two-covers", Play: killedAfter(createOf(cover), 2)},
+		// The first container that an agent starts and removes is its trial.
+		{Name: "killed-after-one-started", Play: killedAfter(is[*runtimeapi.StartContainerRequest], 2)},
+		{Name: "killed-after-cover-removed", Play: killedAfter(is[*runtimeapi.RemoveContainerRequest], 2)},
 		{Name: "two-agents", Play: twoAgents},
 		{Name: "agent-killed", Play: workEndsDuring(killAgent, eagerAgentBack, "")},
 		{Name: "agent-frozen", Play: workEndsDuring(freezeAgent, thawAgent, "")},
@@ -79,32 +85,45 @@ func emptyRuntime(s *scene.Scene) {
 
 var findingOrRemedy = regexp.MustCompile(`podmedic_(findings|remedies_total)\{.*\} [1-9].*`)
 
-// killedAfter kills an agent once the runtime has carried out its nth call of a method, and leaves
+func is[Request proto.Message](request proto.Message) bool {
+	_, ok := request.(Request)
+	return ok
+}
+
+func createOf(kind instanceKind) func(proto.Message) bool {
+	return func(request proto.Message) bool {
+		create, ok := request.(*runtimeapi.CreateContainerRequest)
+		return ok && kindOf(create.Config) == kind
+	}
+}
+
+// killedAfter kills an agent once the runtime has carried out its nth request that matches, and leaves
 // the pod with its two sidecars to the stage's agent.
-func killedAfter(method string, nth int) func(*scene.Scene) {
+func killedAfter(matches func(request proto.Message) bool, nth int32) func(*scene.Scene) {
 	return func(s *scene.Scene) {
 		logger := workload.Server("logger", workload.Drain(0, 1)).PreStop("")
-		job, endWork := startJob(s, withProxy(gatedWork, proxy, logger).Sidecars("proxy,logger"))
+		job, endWork := startJob(s, withProxy(gatedWork, proxy, logger).Sidecars("proxy,logger").Linger(0))
 		pod := job.Pod()
 		pod.Await(scene.Ready)
 		pod.AwaitNotes("logger", start)
 
-		runtime := criproxy.New(s.T, s.Node.Dir(), s.Node.CRISocket())
-		reached := runtime.HoldReply(method, nth)
-		doomed, err := testagent.Run(s.Context(), s.Node, testagent.ProcessOptions{
-			Config: fmt.Sprintf("scope: {namespaces: [%s]}", s.Namespace), RuntimeEndpoint: runtime.Endpoint,
-		})
+		var replies atomic.Int32
+		options := behindProxy(s, criproxy.Hooks{After: func(ctx context.Context, request, _ proto.Message) {
+			if matches(request) && replies.Add(1) >= nth {
+				<-ctx.Done()
+			}
+		}})
+		options.Config = fmt.Sprintf("scope: {namespaces: [%s]}", s.Namespace)
+		doomed, err := testagent.Run(s.Context(), s.Node, options)
 		s.Must(err)
 		s.Must(testagent.AwaitReady(s.Context(), doomed))
 		endWork()
-		s.Eventually("the agent to call "+method, reached)
+		s.Eventually("the agent to make the request", func() bool { return replies.Load() >= nth })
 		s.Must(doomed.Signal(syscall.SIGKILL))
 		awaitExit(s, doomed)
 		// The kubelet gets to see the half-done work.
 		pod.Await(scene.Exited("work", 0))
-		if nth > 1 {
-			pod.Await(scene.Phase(corev1.PodPending))
-		}
+		awaitKubeletsTurn(s)
 		pod.ExpectNever(scene.Ended)
 
 		s.Await(scene.AgentUp)
@@ -150,7 +169,7 @@ func twoAgents(s *scene.Scene) {
 	}
 
 	s.Await(scene.AgentUp)
-	withProcess(s, everyRuleActs, func(*testagent.Process) {
+	withAgent(s, testagent.ProcessOptions{Config: everyRuleActs}, func(*testagent.Process) {
 		endWork()
 		for _, pod := range pods {
 			pod.AwaitOutcome(corev1.PodSucceeded)

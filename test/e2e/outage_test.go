@@ -17,7 +17,8 @@ import (
 )
 
 // everyRuleActs is impatient too, so that a short outage outlasts the rules' clocks.
-const everyRuleActs = `rules:
+const everyRuleActs = `sidecars: {linger: 0s}
+rules:
   SidecarsOutliveWork: {mode: Act}
   SidecarsNotSignalled: {mode: Act}
   GraceExpired: {mode: Act, after: 3s}
@@ -128,7 +129,7 @@ func awaitDown(s *scene.Scene, agent testagent.Agent, dependency string) {
 	}
 }
 
-// A stand-in needs no kubelet, but the hook and the signal wait for it.
+// Only the kubelet can vouch that it did not kill the work, so the agent reports the pod and waits.
 func workEndsWithoutKubelet(s *scene.Scene) {
 	job, endWork := startJob(s, withProxy(gatedWork, proxy))
 	pod := job.Pod()
@@ -136,15 +137,18 @@ func workEndsWithoutKubelet(s *scene.Scene) {
 
 	s.Await(stopKubelet)
 	endWork()
-	pod.AwaitEvent(sidecarsOutliveWork)
+	pod.Await(scene.True(scene.Stuck))
 	fetch(s, s.Agent, "/readyz")
+	expectNoStandIn(s, pod)
+	pod.ExpectNever(scene.True(scene.WorkCompleted))
 	pod.ExpectNotes("proxy", start)
 
 	s.Await(startKubelet)
 	awaitFinished(s, job)
 	s.Await(recovered)
 	pod.ExpectNotes("proxy", stoppedOnce...)
-	checkWhatTheUserSees(s, job)
+	pod.Await(scene.False(scene.Stuck))
+	checkFinishedPod(s, pod)
 }
 
 func deletedWithoutKubelet(s *scene.Scene) {

@@ -52,6 +52,15 @@ func breakCNI(s *scene.Scene, fault cniFault) (mend func()) {
 	return placeMarker(s, filepath.Join(s.Node.Dir(), s.Namespace+"."+string(fault)))
 }
 
+// awaitHungCNI returns once firstSetUpHangs holds up a pod.
+func awaitHungCNI(s *scene.Scene) {
+	s.Helper()
+	s.Eventually("the network plugin to hang", func() bool {
+		_, err := os.Stat(filepath.Join(s.Node.Dir(), s.Namespace+".ADD.hung"))
+		return err == nil
+	})
+}
+
 func placeMarker(s *scene.Scene, path string) (remove func()) {
 	s.Helper()
 	s.Must(os.WriteFile(path, nil, 0o644))

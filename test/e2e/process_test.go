@@ -15,8 +15,8 @@ import (
 
 // plainProcess runs one agent after another outside any pod. It must be over before the stage's own agent starts.
 func plainProcess(s *scene.Scene) {
-	stuck := s.CreateJob(withProxy(work, proxy))
-	withProcess(s, "dryRun: true", func(agent *testagent.Process) {
+	stuck := s.CreateJob(withProxy(work, proxy).Linger(0))
+	withAgent(s, testagent.ProcessOptions{Config: "dryRun: true"}, func(agent *testagent.Process) {
 		stuck.Pod().Await(scene.StuckBy(sidecarsOutliveWork), scene.Running("proxy"))
 		stuck.Pod().AwaitEvent(sidecarsOutliveWork)
 		s.ExpectContains("/metrics", fetch(s, agent, "/metrics"), `podmedic_findings{rule="SidecarsOutliveWork"} 1`)
@@ -33,7 +33,7 @@ func plainProcess(s *scene.Scene) {
 		name := strings.ToLower(stream)
 		endWork := s.Gate(name)
 		job := s.CreateJob(workload.NewPod(name, workload.Task("work", "gate "+name), proxy))
-		withProcess(s, "sidecars: {names: [proxy]}\nruntime: {stream: "+stream+"}", func(agent *testagent.Process) {
+		withAgent(s, testagent.ProcessOptions{Config: "sidecars: {names: [proxy], linger: 0s}\nruntime: {stream: " + stream + "}"}, func(agent *testagent.Process) {
 			job.Pod().Await(scene.Ready)
 			endWork()
 			awaitFinished(s, job)
@@ -45,16 +45,16 @@ func plainProcess(s *scene.Scene) {
 	stuck.Pod().Await(scene.False(scene.Stuck))
 }
 
-// withProcess runs an agent for as long as f takes, and expects it to shut down cleanly.
-func withProcess(s *scene.Scene, config string, f func(*testagent.Process)) {
+// withAgent runs an agent for as long as f takes, and expects it to shut down cleanly.
+func withAgent(s *scene.Scene, options testagent.ProcessOptions, f func(*testagent.Process)) {
 	s.Helper()
-	agent, err := testagent.Run(s.Context(), s.Node, testagent.ProcessOptions{Config: config})
+	agent, err := testagent.Run(s.Context(), s.Node, options)
 	s.Must(err)
 	defer func() {
 		s.Must(agent.Signal(syscall.SIGTERM))
 		if code := awaitExit(s, agent); code != 0 || s.Failed() {
 			logs, _ := agent.Logs(s.Context())
-			s.Errorf("the agent with %q exited with %d on SIGTERM, after this:\n%s", config, code, logs)
+			s.Errorf("the agent with %q exited with %d on SIGTERM, after this:\n%s", options.Config, code, logs)
 		}
 	}()
 	s.Must(testagent.AwaitReady(s.Context(), agent))

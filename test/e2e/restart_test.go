@@ -7,6 +7,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podmedic/podmedic/test/internal/logind"
 	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/scene"
 	"github.com/podmedic/podmedic/test/internal/testagent"
@@ -19,21 +20,23 @@ var (
 	startContainerd    = scene.Start(node.Containerd)
 )
 
-// Kubelet 1.32.2 has both faults of a reboot; 1.34 gets the phase right.
+// TestRestarts restarts containerd and the node, and at last shuts the node down.
 func TestRestarts(t *testing.T) {
+	node.Require(t)
 	t.Parallel()
-	options := node.Options{Kubernetes: "1.32.2"}
-	if versionsChosen() {
-		options = node.Options{}
+	if err := logind.CheckPrivate(); err != nil {
+		t.Fatal(err)
 	}
-	steps := []scene.Step{rebootWithoutAgent, scene.Arranged, scene.AgentUp, stopContainerd, startContainerd, scene.Reboot, scene.Finale}
-	scene.NewStage(t, options).Run(t, steps, slices.Concat(badStarts, []scene.Scenario{
+	steps := []scene.Step{rebootWithoutAgent, scene.Arranged, scene.AgentUp, stopContainerd, startContainerd, scene.Reboot, lastUse}
+	scene.NewStage(t, node.Options{KubeletConfig: gracefulShutdown}).Run(t, steps, slices.Concat(badStarts, []scene.Scenario{
 		{Name: "plain-process", Play: plainProcess},
 		{Name: "reboot-phase", Play: rebootPhase},
 		{Name: "containerd-restart", Play: containerdRestart},
 		{Name: "reboot-initializes-again", Play: rebootInitializesAgain},
 		{Name: "reboot-interrupts-work", Play: rebootInterruptsWork},
 		{Name: "reboot-fails-work", Play: rebootFailsWork},
+		{Name: "reboot-runs-work-again", Play: rebootRunsWorkAgain},
+		{Name: "node-shutdown", Play: nodeShutdown},
 	})...)
 }
 
@@ -157,4 +160,33 @@ func rebootFailsWork(s *scene.Scene) {
 	awaitAgentAfterReboot(s)
 	job.AwaitOutcome(batchv1.JobFailed)
 	job.Pod().AwaitOutcome(corev1.PodFailed)
+}
+
+// In a new sandbox the kubelet starts every container, even one whose own restartPolicy is Never. Here a
+// hook keeps it from getting to the work until the agent has had its chance.
+func rebootRunsWorkAgain(s *scene.Scene) {
+	if s.KubeletBefore("1.35.0") {
+		s.Skip("a container's own restartPolicy needs Kubernetes 1.35")
+	}
+	s.Await(scene.AgentUp)
+	endHook, endWork := s.Gate("hook"), s.Gate("work")
+	first := obedient("first").PostStart(`[ "$(grep -c postStart "$journal")" = 1 ] || gate hook`)
+	once := gatedWork.With(func(c *corev1.Container) { c.RestartPolicy = new(corev1.ContainerRestartPolicyNever) })
+	pod := s.CreatePod(workload.NewPod("pod", first, once, proxy).Annotate("main", "work").Restart(corev1.RestartPolicyOnFailure).Linger(0))
+	pod.Await(scene.Ready)
+
+	awaitAgentAfterReboot(s)
+	pod.AwaitNotes("first", workload.PostStart, workload.PostStart)
+	awaitAgentsTurn(s)
+	expectNoStandIn(s, pod)
+	endHook()
+	pod.AwaitNotes("work", start, start)
+	awaitAgentsTurn(s)
+	pod.ExpectNotes("proxy", start, start)
+	pod.ExpectNever(scene.True(scene.WorkCompleted))
+
+	endWork()
+	pod.Await(scene.Ended)
+	pod.Expect(scene.Phase(corev1.PodSucceeded))
+	pod.ExpectNotes("proxy", start, start, preStop, term, drained)
 }

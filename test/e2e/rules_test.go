@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/scene"
@@ -53,10 +52,11 @@ rules:
 `
 
 var (
-	freezeKubelet = scene.Step{Name: "freeze the kubelet", Do: func(_ context.Context, s *scene.Stage) error { return s.Node.Freeze(node.Kubelet) }}
-	thawKubelet   = scene.Step{Name: "thaw the kubelet", Do: func(_ context.Context, s *scene.Stage) error { return s.Node.Thaw(node.Kubelet) }}
-	grantRights   = scene.Deploy(testagent.Options{Config: evictingConfig, Components: optionalRights}).Named("add the components")
-	replaceAgent  = scene.Step{Name: "replace the agent", Do: func(ctx context.Context, s *scene.Stage) error {
+	freezeKubelet     = scene.Step{Name: "freeze the kubelet", Do: func(_ context.Context, s *scene.Stage) error { return s.Node.Freeze(node.Kubelet) }}
+	thawKubelet       = scene.Step{Name: "thaw the kubelet", Do: func(_ context.Context, s *scene.Stage) error { return s.Node.Thaw(node.Kubelet) }}
+	grantRights       = grantRightsWith(evictingConfig)
+	beforeReplacement = scene.Step{Name: "before the agent is replaced"}
+	replaceAgent      = scene.Step{Name: "replace the agent", Do: func(ctx context.Context, s *scene.Stage) error {
 		if _, err := s.Node.Kubectl(ctx, "delete", "pods", "--all", "--namespace="+testagent.Namespace); err != nil {
 			return err
 		}
@@ -65,13 +65,18 @@ var (
 	manyAtOnce = scene.Step{Name: "many at once"}
 )
 
-// TestDisruption has five disruptions before the agent is replaced, and too many after.
+func grantRightsWith(config string) scene.Step {
+	return scene.Deploy(testagent.Options{Config: config, Components: optionalRights}).Named("add the components")
+}
+
+// TestDisruption has at most five disruptions before the agent is replaced, and too many after.
 func TestDisruption(t *testing.T) {
 	t.Parallel()
 	withoutRights := scene.Deploy(testagent.Options{Config: evictingConfig})
-	steps := []scene.Step{freezeKubelet, thawKubelet, scene.Arranged, withoutRights, grantRights, replaceAgent, manyAtOnce, scene.Finale}
+	steps := []scene.Step{freezeKubelet, thawKubelet, scene.Arranged, withoutRights, grantRights, beforeReplacement, replaceAgent, manyAtOnce, scene.Finale}
 	scene.NewStage(t, node.Options{}).Run(t, steps, slices.Concat(rollouts, disruptions, []scene.Scenario{
 		{Name: "init-skipped", Play: initContainerSkipped},
+		{Name: "agent-replaced-during-hook", Play: agentReplacedDuringHook},
 	})...)
 }
 
@@ -99,11 +104,18 @@ func waiting(container, reason string) scene.State {
 // awaitKubeletEvent waits until there is an Event with the reason about the pod.
 func awaitKubeletEvent(s *scene.Scene, pod scene.Pod, reason string) {
 	s.Helper()
-	s.Eventually("the Event "+reason+" on pod "+pod.Name, func() bool {
-		events, err := s.Node.Client.CoreV1().Events(s.Namespace).List(s.Context(),
-			metav1.ListOptions{FieldSelector: "reason=" + reason + ",involvedObject.uid=" + string(pod.UID)})
-		s.Must(err)
-		return len(events.Items) > 0
+	s.Eventually("the Event "+reason+" on pod "+pod.Name, func() bool { return len(pod.Events(reason)) > 0 })
+}
+
+// awaitReported waits for the report, and ends the test if the pod ends first.
+func awaitReported(s *scene.Scene, pod scene.Pod, report scene.State) {
+	s.Helper()
+	s.Eventually("pod "+pod.Name+" to be "+report.Name, func() bool {
+		latest := pod.Latest()
+		if scene.Ended.Holds(latest) {
+			s.Fatalf("pod %s is %s, want it %v", pod.Name, latest.Status.Phase, report)
+		}
+		return report.Holds(latest)
 	})
 }
 

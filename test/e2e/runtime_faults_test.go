@@ -10,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/test/internal/node"
@@ -27,10 +25,8 @@ type sandbox struct {
 
 func sandboxOf(s *scene.Scene, pod scene.Pod) sandbox {
 	s.Helper()
-	conn, err := grpc.NewClient("unix://"+s.Node.CRISocket(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	s.Must(err)
-	s.Cleanup(func() { s.Must(conn.Close()) })
-	runtime := runtimeapi.NewRuntimeServiceClient(conn)
+	runtime, closeClient := runtimeOf(s)
+	s.Cleanup(closeClient)
 	listed, err := runtime.ListPodSandbox(s.Context(), &runtimeapi.ListPodSandboxRequest{Filter: &runtimeapi.PodSandboxFilter{
 		State:         &runtimeapi.PodSandboxStateValue{State: runtimeapi.PodSandboxState_SANDBOX_READY},
 		LabelSelector: map[string]string{"io.kubernetes.pod.uid": string(pod.UID)},

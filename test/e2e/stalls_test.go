@@ -1,14 +1,11 @@
 package e2e
 
 import (
-	"net"
-	"net/http"
-	"net/http/httptest"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/scene"
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
@@ -16,6 +13,9 @@ import (
 var stalls = []scene.Scenario{
 	{Name: "start-hangs", Play: startHangs},
 	{Name: "start-is-slow", Play: startIsSlow},
+	{Name: "image-volume-pulls", Play: imageVolumePulls},
+	{Name: "pulling-event-dropped", Play: pullingEventDropped},
+	{Name: "pulling-event-deleted", Play: pullingEventDeleted},
 	{Name: "frozen-shim", Play: frozenShim},
 }
 
@@ -38,8 +38,7 @@ func startHangs(s *scene.Scene) {
 
 // Each of these pods waits for longer than the rule's after, and for a good reason.
 func startIsSlow(s *scene.Scene) {
-	image := endlessRegistry(s) + "/large:1"
-	pulling := s.CreatePod(workload.NewPod("pulling", obedient("work").With(func(c *corev1.Container) { c.Image = image })))
+	pulling := s.CreatePod(workload.NewPod("pulling", obedient("work").Image(s.Node.HeldImage().Name)))
 	crashing := s.CreatePod(workload.NewPod("crashing", workload.Task("work", "exit 1")).Restart(corev1.RestartPolicyAlways))
 	probing := s.CreatePod(workload.NewPod("probing", obedient("proxy").StartupProbe().Native(), obedient("work")))
 	awaitKubeletEvent(s, pulling, "Pulling")
@@ -52,24 +51,53 @@ func startIsSlow(s *scene.Scene) {
 	s.ExpectNoAgentWrites()
 }
 
-// endlessRegistry serves, in the cluster's network, manifests whose download never ends.
-func endlessRegistry(s *scene.Scene) (address string) {
+// startPulling returns the pod of a ReplicaSet, which the agent could evict, once the kubelet pulls the image for it.
+func startPulling(s *scene.Scene, spec workload.Pod, image *node.HeldImage) scene.Pod {
 	s.Helper()
-	server := &httptest.Server{Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json")
-		w.Header().Set("Content-Length", "1000")
-		w.Header().Set("Docker-Content-Digest", "sha256:"+strings.Repeat("0", 64))
-		if r.Method == http.MethodGet && http.NewResponseController(w).Flush() == nil {
-			<-r.Context().Done()
-		}
-	})}}
-	s.Must(s.Node.InNetwork(func() (err error) {
-		server.Listener, err = net.Listen("tcp", "127.0.0.1:0")
-		return err
-	}))
-	server.Start()
-	s.Cleanup(func() { s.Must(server.Config.Close()) })
-	return server.Listener.Addr().String()
+	createReplicaSet(s, spec)
+	s.Eventually("the pull to begin", image.PullBegun)
+	return s.AwaitPods(1, anyPod)[0]
+}
+
+func expectPullUndisturbed(s *scene.Scene, pod scene.Pod, image *node.HeldImage) {
+	s.Helper()
+	s.Await(scene.Finale)
+	if expectDisruptions(s, 0); s.Failed() {
+		return
+	}
+	image.Release()
+	pod.Await(scene.Ready)
+}
+
+// The Events of such a pull name no container.
+func imageVolumePulls(s *scene.Scene) {
+	if s.KubeletBefore("1.35.0") || s.Node.Options.Containerd == node.DebianContainerd {
+		s.Skip("image volumes need Kubernetes 1.35 and containerd 2.1")
+	}
+	image := s.Node.HeldImage()
+	user := obedient("work").With(func(c *corev1.Container) {
+		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: "model", MountPath: "/model"})
+	})
+	pod := startPulling(s, workload.NewPod("web", user).With(func(pod *corev1.Pod) {
+		pod.Spec.Volumes = []corev1.Volume{{Name: "model", VolumeSource: corev1.VolumeSource{Image: &corev1.ImageVolumeSource{Reference: image.Name}}}}
+	}), image)
+	expectPullUndisturbed(s, pod, image)
+}
+
+func pullingEventDropped(s *scene.Scene) {
+	image := s.Node.HeldImage()
+	pod := startPulling(s, workload.NewPod("web", spendingEvents(obedient("work").Image(image.Name))...), image)
+	expectPullUndisturbed(s, pod, image)
+	pod.ExpectNoEvent("Pulling")
+}
+
+// A pull can outlast the hour for which its Event is kept.
+func pullingEventDeleted(s *scene.Scene) {
+	image := s.Node.HeldImage()
+	pod := startPulling(s, workload.NewPod("web", obedient("work").Image(image.Name)), image)
+	awaitKubeletEvent(s, pod, "Pulling")
+	s.Kubectl("delete", "events", "--all")
+	expectPullUndisturbed(s, pod, image)
 }
 
 // containerd answers every read from memory, so a frozen shim shows only in a stop that does not end.

@@ -9,15 +9,21 @@ import (
 
 const eventSource = "podmedic"
 
-// AgentEvents returns the agent's Events about the pod that have the reason.
-func (p Pod) AgentEvents(reason string) []corev1.Event {
+// Events returns the Events about the pod that have the reason, whoever recorded them.
+func (p Pod) Events(reason string) []corev1.Event {
 	s := p.scene
 	s.Helper()
-	events, err := s.Node.Client.CoreV1().Events(s.Namespace).List(s.ctx, metav1.ListOptions{})
+	events, err := s.Node.Client.CoreV1().Events(s.Namespace).List(s.ctx,
+		metav1.ListOptions{FieldSelector: "reason=" + reason + ",involvedObject.uid=" + string(p.UID)})
 	s.Must(err)
-	return slices.DeleteFunc(events.Items, func(event corev1.Event) bool {
-		fromAgent := event.Source.Component == eventSource || event.ReportingController == eventSource
-		return !fromAgent || event.InvolvedObject.UID != p.UID || event.Reason != reason
+	return events.Items
+}
+
+// AgentEvents returns those of Events that the agent recorded.
+func (p Pod) AgentEvents(reason string) []corev1.Event {
+	p.scene.Helper()
+	return slices.DeleteFunc(p.Events(reason), func(event corev1.Event) bool {
+		return event.Source.Component != eventSource && event.ReportingController != eventSource
 	})
 }
 
@@ -45,5 +51,13 @@ func (p Pod) ExpectOneEvent(reason string) {
 	}
 	if count != 1 {
 		p.scene.Errorf("pod %s has %d Events with the reason %s, want 1", p.Name, count, reason)
+	}
+}
+
+// ExpectNoEvent fails the test if anyone has recorded the reason about the pod.
+func (p Pod) ExpectNoEvent(reason string) {
+	p.scene.Helper()
+	for _, event := range p.Events(reason) {
+		p.scene.Errorf("pod %s: want no Event %s, got %q", p.Name, reason, event.Message)
 	}
 }

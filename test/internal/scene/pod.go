@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -111,6 +112,17 @@ func (p Pod) delete(options metav1.DeleteOptions) {
 	s := p.scene
 	s.Helper()
 	s.Must(s.Node.Client.CoreV1().Pods(s.Namespace).Delete(s.ctx, p.Name, options))
+}
+
+// ExpectNoAgentWrites fails the test if the agent has written to the pod, or recorded an Event about it.
+func (p Pod) ExpectNoAgentWrites() {
+	p.scene.Helper()
+	for _, write := range p.scene.AgentWrites() {
+		// An Event's name is the pod's, a dot and a time.
+		if name, _, _ := strings.Cut(write.Object.Name, "."); name == p.Name {
+			p.scene.Errorf("the agent wrote about pod %s: %v", p.Name, write)
+		}
+	}
 }
 
 // Logs returns what "kubectl logs" shows for a container.

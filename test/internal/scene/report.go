@@ -19,20 +19,7 @@ func (s *Scene) report() string {
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 
 	for _, pod := range s.history.latest(s.Namespace) {
-		add("Pod %s", pod.Name)
-		previous := ""
-		for _, version := range s.history.of(pod.UID) {
-			if summary := version.summary(); summary != previous {
-				add("  %s %s", version.SeenAt.Format(clock), summary)
-				previous = summary
-			}
-		}
-		for _, container := range pod.containers() {
-			entries, _ := s.Journal.Read(pod.Name, container.Name)
-			for _, entry := range entries {
-				add("  %s %s noted %s", entry.At.Format(clock), container.Name, entry.Note)
-			}
-		}
+		add("%s", Pod{pod.Name, pod.UID, s}.Story())
 	}
 	events, err := s.Node.Kubectl(ctx, "get", "events", "--namespace="+s.Namespace, "--field-selector=reason!=Pulled,reason!=Created")
 	add("%s", orError(events, err))
@@ -45,6 +32,25 @@ func (s *Scene) report() string {
 			}
 		}
 		add("%s", orError("", err))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Story returns the pod's changes of state and its containers' journals, for a reader.
+func (p Pod) Story() string {
+	lines := []string{"Pod " + p.Name}
+	previous := ""
+	for _, version := range p.History() {
+		if summary := version.summary(); summary != previous {
+			lines = append(lines, fmt.Sprintf("  %s %s", version.SeenAt.Format(clock), summary))
+			previous = summary
+		}
+	}
+	for _, container := range p.Latest().containers() {
+		entries, _ := p.scene.Journal.Read(p.Name, container.Name)
+		for _, entry := range entries {
+			lines = append(lines, fmt.Sprintf("  %s %s noted %s", entry.At.Format(clock), container.Name, entry.Note))
+		}
 	}
 	return strings.Join(lines, "\n")
 }

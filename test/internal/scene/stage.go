@@ -88,6 +88,15 @@ func (s *Stage) Run(t *testing.T, steps []Step, scenarios ...Scenario) {
 	playing.Wait()
 }
 
+// RunInTurn plays the scenarios one after the other, with no steps. Each has the node to itself.
+func (s *Stage) RunInTurn(t *testing.T, scenarios ...Scenario) {
+	t.Helper()
+	for _, scenario := range scenarios {
+		s.Agent = nil
+		s.Run(t, nil, scenario)
+	}
+}
+
 // plot tracks which step each scenario waits for. len(steps) means that it has ended.
 type plot struct {
 	steps []Step

@@ -66,6 +66,18 @@ func Thaw(service node.Service) Step {
 	return Step{"thaw " + string(service), func(_ context.Context, s *Stage) error { return s.Node.Thaw(service) }}
 }
 
+// After holds the scenarios back until the step has been taken.
+func After(step Step, scenarios ...Scenario) []Scenario {
+	var later []Scenario
+	for _, scenario := range scenarios {
+		later = append(later, Scenario{scenario.Name, func(s *Scene) {
+			s.Await(step)
+			scenario.Play(s)
+		}})
+	}
+	return later
+}
+
 // Named returns the step under another name, for a stage that takes it twice.
 func (s Step) Named(name string) Step {
 	s.Name = name

@@ -80,6 +80,11 @@ func (c Container) With(change func(*corev1.Container)) Container {
 	return c
 }
 
+// Image replaces the image with another that has busybox.
+func (c Container) Image(name string) Container {
+	return c.With(func(spec *corev1.Container) { spec.Image = name })
+}
+
 // Init makes it an init container.
 func (c Container) Init() Container {
 	c.init = true

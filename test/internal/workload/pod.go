@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"time"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,6 +42,14 @@ func (p Pod) Annotate(name, value string) Pod {
 
 // Sidecars declares sidecars by name, comma-separated.
 func (p Pod) Sidecars(names string) Pod { return p.Annotate("sidecars", names) }
+
+// Linger sets how long the sidecars run on after the work.
+func (p Pod) Linger(linger time.Duration) Pod { return p.Annotate("linger", linger.String()) }
+
+// RuntimeClass names the pod's RuntimeClass.
+func (p Pod) RuntimeClass(name string) Pod {
+	return p.With(func(pod *corev1.Pod) { pod.Spec.RuntimeClassName = &name })
+}
 
 // Restart sets the restart policy.
 func (p Pod) Restart(policy corev1.RestartPolicy) Pod {
