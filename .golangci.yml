@@ -35,6 +35,8 @@ linters:
           deny:
             - pkg: github.com/podmedic/podmedic/test
               desc: test helpers stay out of the product
+            - pkg: github.com/podmedic/podmedic/hack
+              desc: release tooling stays out of the product
         # An allow list, so that no I/O, log or metric can come in under another name.
         reconcile:
           files: ["${base-path}/reconcile/**", "!$test"]
@@ -66,6 +68,29 @@ linters:
             - k8s.io/apimachinery/pkg/util/version$
             - k8s.io/utils/ptr$
             - github.com/podmedic/podmedic/internal/text$
+        node:
+          files: ["${base-path}/agent/internal/node/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/agent/internal/client
+              desc: what runs on the node does not depend on what runs on a laptop
+            - pkg: github.com/podmedic/podmedic/agent/internal/cli$
+              desc: cli only wires the other packages
+        client:
+          files: ["${base-path}/agent/internal/client/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/agent/internal/node
+              desc: what runs on a laptop does not depend on what runs on the node
+            - pkg: github.com/podmedic/podmedic/cri
+              desc: a laptop has no runtime
+            - pkg: github.com/podmedic/podmedic/agent/internal/cli$
+              desc: cli only wires the other packages
+        shared:
+          files: ["${base-path}/internal/**"]
+          deny:
+            - pkg: github.com/podmedic/podmedic/agent
+              desc: the shared packages come before the agent
+            - pkg: github.com/podmedic/podmedic/cri
+              desc: the shared packages come before the runtime's client
         cri:
           files: ["${base-path}/cri/**"]
           deny:

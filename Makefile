@@ -17,7 +17,7 @@ export CGO_ENABLED := 0
 export GOFLAGS     := $(sort $(shell go env GOFLAGS) -trimpath)
 
 GO_BUILD := go build -ldflags '-s -w -X github.com/podmedic/podmedic/agent/internal/version.commit=$(COMMIT)'
-RELEASE  := go run ./internal/release
+RELEASE  := go run ./hack/release
 
 # One package at a time, since each starts clusters of its own. -count=1, because the go
 # command cannot see that they depend on the agent's source.
@@ -68,7 +68,7 @@ bench: ## Measure the agent on a full node and against the fake runtime; needs r
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m -v ./test/bench ./test/scale
 
 mutants: ## Show that the simulation catches each safety check that is taken out
-	go test -v -run TestMutants ./agent/internal/simulation -mutants
+	go test -v -run TestMutants ./agent/internal/node/simulation -mutants
 
 demo: image ## Show stuck pods being freed on a throwaway node; needs root
 	go run ./test/demo

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmedic/podmedic/agent/internal/config"
+	"github.com/podmedic/podmedic/agent/internal/node/config"
 )
 
 func newConfigCommand() *cobra.Command {

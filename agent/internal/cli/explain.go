@@ -8,8 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/podmedic/podmedic/agent/internal/collect"
-	"github.com/podmedic/podmedic/agent/internal/explain"
+	"github.com/podmedic/podmedic/agent/internal/client/explain"
 	"github.com/podmedic/podmedic/internal/snapshot"
 	"github.com/podmedic/podmedic/internal/text"
 )
@@ -71,7 +70,7 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	return report.PrintPods(out, wantsColour(out))
 }
 
-func (o *explainOptions) snapshot(cmd *cobra.Command, ref collect.PodRef) (*snapshot.Snapshot, error) {
+func (o *explainOptions) snapshot(cmd *cobra.Command, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	if o.file == "" {
 		return o.source.take(cmd.Context(), ref)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/config"
+	"github.com/podmedic/podmedic/agent/internal/node/config"
 	"github.com/podmedic/podmedic/agent/internal/version"
 	"github.com/podmedic/podmedic/cri"
 )

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/podmedic/podmedic/agent/internal/collect"
-	"github.com/podmedic/podmedic/agent/internal/config"
-	"github.com/podmedic/podmedic/agent/internal/remote"
+	"github.com/podmedic/podmedic/agent/internal/client/remote"
+	"github.com/podmedic/podmedic/agent/internal/node/collect"
+	"github.com/podmedic/podmedic/agent/internal/node/config"
 	"github.com/podmedic/podmedic/internal/snapshot"
 )
 
@@ -36,17 +36,17 @@ func (s *source) bind(cmd *cobra.Command) {
 }
 
 // podRef reads the optional argument. Its namespace may also come from --namespace.
-func (s *source) podRef(args []string) (collect.PodRef, error) {
-	var ref collect.PodRef
+func (s *source) podRef(args []string) (snapshot.PodRef, error) {
+	var ref snapshot.PodRef
 	var err error
 	if len(args) > 0 {
-		ref, err = collect.ParsePodRef(args[0])
+		ref, err = snapshot.ParsePodRef(args[0])
 	}
 	ref.Namespace = cmp.Or(ref.Namespace, s.kube.overrides.Context.Namespace)
 	return ref, err
 }
 
-func (s *source) take(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+func (s *source) take(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	_, unknownNode := s.node.nodeName()
 	take := s.takeHere
 	if s.node.endpoint == "" && (s.plugin || unknownNode != nil) {
@@ -59,7 +59,7 @@ func (s *source) take(ctx context.Context, ref collect.PodRef) (*snapshot.Snapsh
 	return taken, narrow(taken, ref)
 }
 
-func (s *source) takeHere(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+func (s *source) takeHere(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	settings, err := config.Load(s.node.configPaths())
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *source) takeHere(ctx context.Context, ref collect.PodRef) (*snapshot.Sn
 	return collect.Node{API: api, Runtime: runtime, Policy: settings.Policy, AgentPod: options.AgentPod}.Snapshot(ctx, ref)
 }
 
-func (s *source) takeFromAgent(ctx context.Context, ref collect.PodRef) (*snapshot.Snapshot, error) {
+func (s *source) takeFromAgent(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	if ref.Name == "" && s.node.name == "" {
 		return nil, errors.New("name a pod, or a node with --node-name")
 	}
@@ -93,7 +93,7 @@ func (s *source) takeFromAgent(ctx context.Context, ref collect.PodRef) (*snapsh
 }
 
 // narrow leaves in the snapshot only the pods that the reference covers.
-func narrow(s *snapshot.Snapshot, ref collect.PodRef) error {
+func narrow(s *snapshot.Snapshot, ref snapshot.PodRef) error {
 	s.Pods = slices.DeleteFunc(s.Pods, func(p snapshot.Pod) bool { return !ref.Matches(p.Pod) })
 	if ref.Name != "" && len(s.Pods) == 0 {
 		return fmt.Errorf("node %s has no pod %s", s.NodeName, ref)
@@ -125,7 +125,7 @@ func (s *source) completePods(cmd *cobra.Command, args []string, typed string) (
 	}
 	namespace, _, _ := s.kube.clientConfig().Namespace()
 	var prefix string
-	if ref, err := collect.ParsePodRef(typed + "x"); err == nil && ref.Namespace != "" {
+	if ref, err := snapshot.ParsePodRef(typed + "x"); err == nil && ref.Namespace != "" {
 		namespace, prefix = ref.Namespace, ref.Namespace+"/"
 	}
 	core, err := coreclient.NewForConfig(connection)

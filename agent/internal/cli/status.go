@@ -9,7 +9,7 @@ import (
 	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/podmedic/podmedic/agent/internal/status"
+	"github.com/podmedic/podmedic/agent/internal/client/status"
 )
 
 type statusOptions struct {

@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/agent/internal/node/lookup"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/internal/trim"
 )
 
 // ErrGone says that the API no longer has the pod. Another may have taken its name.

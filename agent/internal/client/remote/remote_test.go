@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/podmedic/podmedic/agent/internal/collect"
+	"github.com/podmedic/podmedic/internal/snapshot"
 )
 
 func TestSaysWhyNoAgentAnswers(t *testing.T) {
@@ -38,7 +38,7 @@ func TestSaysWhyNoAgentAnswers(t *testing.T) {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = io.WriteString(w, object)
 		}))
-		_, err := Snapshot(t.Context(), &rest.Config{Host: server.URL}, Request{AgentNamespace: "agents", Pod: collect.PodRef{Namespace: "shop", Name: "web"}})
+		_, err := Snapshot(t.Context(), &rest.Config{Host: server.URL}, Request{AgentNamespace: "agents", Pod: snapshot.PodRef{Namespace: "shop", Name: "web"}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

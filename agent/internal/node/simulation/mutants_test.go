@@ -20,12 +20,12 @@ var mutants = []struct{ name, file, check, without, caught string }{
 	{"API shows the work's exit", "reconcile/rule_sidecars_outlive_work.go", "case p.workConfirmed():", "case true:", "where none belongs"},
 	{"Event of a kill", "reconcile/killed_work.go", `e.Reason == "Killing" &&`, "false &&", "where none belongs"},
 	{"dropped Events", "reconcile/events.go", "timesRecorded(events) >= eventBurst", "false", "where none belongs"},
-	{"Lease during a slow look", "agent/internal/lookup/lookup.go", "maxAge := held.leaseAge", "maxAge := 0 * held.leaseAge", "still there|neither evicted"},
+	{"Lease during a slow look", "agent/internal/node/lookup/lookup.go", "maxAge := held.leaseAge", "maxAge := 0 * held.leaseAge", "still there|neither evicted"},
 	{"ignore annotation", "reconcile/judge.go", "case p.wishes.ignore:", "case false:", "where none belongs"},
 	{"runtime is the kubelet's", "reconcile/decide.go", "case !in.Node.RuntimeMatches &&", "case false &&", "healthy pod|not stopped"},
 	{"claim of a hook", "reconcile/stop.go", "case slices.Contains(claimed,", "case false && slices.Contains(claimed,", "second preStop hook"},
 	{"critical pods", "reconcile/owner.go", "0) >= criticalPriority", "0) < 0", "critical pod"},
-	{"live read", "agent/internal/controller/sync.go", "if !live {", "if true {", "healthy pod|ended by its deletion|where none belongs|yet to terminate"},
+	{"live read", "agent/internal/node/controller/sync.go", "if !live {", "if true {", "healthy pod|ended by its deletion|where none belongs|yet to terminate"},
 }
 
 // TestMutants shows that the simulation can fail. Without -mutants it only keeps the list up to date,
@@ -33,7 +33,7 @@ var mutants = []struct{ name, file, check, without, caught string }{
 func TestMutants(t *testing.T) {
 	for _, m := range mutants {
 		t.Run(m.name, func(t *testing.T) {
-			path, _ := filepath.Abs("../../../" + m.file)
+			path, _ := filepath.Abs("../../../../" + m.file)
 			source, err := os.ReadFile(path)
 			if err != nil || strings.Count(string(source), m.check) != 1 {
 				t.Fatalf("%s does not have %q exactly once (%v)", m.file, m.check, err)

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"

@@ -10,9 +10,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
-	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
 	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/internal/trim"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/podmedic/podmedic/agent/internal/controller"
+	"github.com/podmedic/podmedic/agent/internal/node/controller"
 	"github.com/podmedic/podmedic/metrics"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
 )
 
 // untoldEvent is a remedy's Event that could not be recorded. No later decision asks for it again, as one

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	schemaPath = "../../../deploy/config.schema.json"
-	manualPath = "../../../docs/configuration.md"
+	schemaPath = "../../../../deploy/config.schema.json"
+	manualPath = "../../../../docs/configuration.md"
 )
 
 func fileKeys(parent string, fields []field) (keys []string) {

@@ -20,7 +20,6 @@ import (
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/streaming/pkg/httpstream"
 
-	"github.com/podmedic/podmedic/agent/internal/collect"
 	"github.com/podmedic/podmedic/internal/snapshot"
 	"github.com/podmedic/podmedic/internal/text"
 )
@@ -29,7 +28,7 @@ import (
 type Request struct {
 	AgentNamespace string
 	Node           string
-	Pod            collect.PodRef
+	Pod            snapshot.PodRef
 }
 
 // Snapshot has the agent take a snapshot.
@@ -70,7 +69,7 @@ func Snapshot(ctx context.Context, config *rest.Config, request Request) (*snaps
 	return s, nil
 }
 
-func nodeOf(ctx context.Context, core coreclient.PodsGetter, ref collect.PodRef) (string, error) {
+func nodeOf(ctx context.Context, core coreclient.PodsGetter, ref snapshot.PodRef) (string, error) {
 	pod, err := core.Pods(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err):

@@ -21,8 +21,8 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/klog/v2"
 
-	"github.com/podmedic/podmedic/agent/internal/controller"
-	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/controller"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 )

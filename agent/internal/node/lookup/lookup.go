@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
-	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
+	"github.com/podmedic/podmedic/internal/trim"
 	"github.com/podmedic/podmedic/reconcile"
 )
 

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/pager"
 	"k8s.io/utils/ptr"
 
-	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/internal/trim"
 	"github.com/podmedic/podmedic/reconcile"
 )
 

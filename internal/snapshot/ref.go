@@ -1,4 +1,4 @@
-package collect
+package snapshot
 
 import (
 	"fmt"

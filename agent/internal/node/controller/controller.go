@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
-	"github.com/podmedic/podmedic/agent/internal/lookup"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/lookup"
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"

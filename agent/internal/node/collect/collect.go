@@ -16,12 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podmedic/podmedic/agent/internal/kube"
-	"github.com/podmedic/podmedic/agent/internal/lookup"
-	"github.com/podmedic/podmedic/agent/internal/trim"
+	"github.com/podmedic/podmedic/agent/internal/node/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/lookup"
 	"github.com/podmedic/podmedic/agent/internal/version"
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/internal/trim"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -37,7 +37,7 @@ type Node struct {
 }
 
 // Snapshot captures the pods that the reference covers, including those that only the runtime still has.
-func (n Node) Snapshot(ctx context.Context, only PodRef) (*snapshot.Snapshot, error) {
+func (n Node) Snapshot(ctx context.Context, only snapshot.PodRef) (*snapshot.Snapshot, error) {
 	if err := n.API.CheckAccess(ctx); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ import (
 var rewrite = flag.Bool("rewrite", false, "rewrite the golden files")
 
 // examplePath was written by the first release, and is never taken anew: old files must stay readable.
-const examplePath = "../../../docs/examples/node.json"
+const examplePath = "../../../../docs/examples/node.json"
 
 func exampleFile(t testing.TB) []byte {
 	t.Helper()

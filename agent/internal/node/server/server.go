@@ -14,7 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/podmedic/podmedic/agent/internal/controller"
+	"github.com/podmedic/podmedic/agent/internal/node/controller"
 	"github.com/podmedic/podmedic/internal/text"
 )
 
