@@ -14,6 +14,7 @@ import (
 const (
 	topicStart = "/tasks/start"
 	topicExit  = "/tasks/exit"
+	topicOOM   = "/tasks/oom"
 )
 
 // announcement is an event's word that a container or a sandbox has started or exited.
@@ -39,6 +40,7 @@ func (c *Client) subscribeContainerd(ctx context.Context, announce func(announce
 	stream, err := eventsapi.NewEventsClient(c.conn).Subscribe(ctx, &eventsapi.SubscribeRequest{Filters: []string{
 		`namespace=="k8s.io",topic=="` + topicStart + `"`,
 		`namespace=="k8s.io",topic=="` + topicExit + `"`,
+		`namespace=="k8s.io",topic=="` + topicOOM + `"`,
 	}})
 	if err != nil {
 		return err
@@ -51,10 +53,13 @@ func (c *Client) subscribeContainerd(ctx context.Context, announce func(announce
 		}
 		var start containerdevents.TaskStart
 		var exit containerdevents.TaskExit
+		var oom containerdevents.TaskOOM
 		switch payload := envelope.GetEvent().GetValue(); {
 		case envelope.GetTopic() == topicStart && proto.Unmarshal(payload, &start) == nil:
 			c.execs.containerStarted(reconcile.ContainerID(start.GetContainerID()))
 			announce(announcement{id: reconcile.ContainerID(start.GetContainerID())})
+		case envelope.GetTopic() == topicOOM && proto.Unmarshal(payload, &oom) == nil:
+			c.execs.outOfMemory(reconcile.ContainerID(oom.GetContainerID()))
 		case envelope.GetTopic() != topicExit || proto.Unmarshal(payload, &exit) != nil:
 		// An exit under another ID is that of an exec: a probe or a hook.
 		case exit.GetID() != exit.GetContainerID():

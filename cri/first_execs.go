@@ -13,7 +13,7 @@ import (
 const (
 	exitCodeKilled = 137
 	// diedTogether is the most by which the runtime dates a container's exit after that of an exec in it.
-	diedTogether = 500 * time.Millisecond
+	diedTogether = 100 * time.Millisecond
 )
 
 // firstExecs remembers how the first exec ended in each container whose start the event stream has shown.
@@ -44,6 +44,13 @@ func (f *firstExecs) containerStarted(id reconcile.ContainerID) {
 		f.containers = map[reconcile.ContainerID]firstExec{}
 	}
 	f.containers[id] = firstExec{seenAt: time.Now()}
+}
+
+// outOfMemory forgets a container in which an exec may have been killed for another reason.
+func (f *firstExecs) outOfMemory(id reconcile.ContainerID) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.containers, id)
 }
 
 func (f *firstExecs) execExited(id reconcile.ContainerID, exitCode uint32, at time.Time) {

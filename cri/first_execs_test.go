@@ -15,7 +15,8 @@ func TestFirstExecDiedWithItsContainer(t *testing.T) {
 	}{
 		"killed at the exit": {func(f *firstExecs) { f.execExited("id", 137, exit) }, true},
 		"failed by itself":   {func(f *firstExecs) { f.execExited("id", 1, exit) }, false},
-		"killed long before": {func(f *firstExecs) { f.execExited("id", 137, exit.Add(-time.Second)) }, false},
+		"killed long before": {func(f *firstExecs) { f.execExited("id", 137, exit.Add(-200*time.Millisecond)) }, false},
+		"out of memory":      {func(f *firstExecs) { f.execExited("id", 137, exit); f.outOfMemory("id") }, false},
 		"a later exec":       {func(f *firstExecs) { f.execExited("id", 1, exit); f.execExited("id", 137, exit) }, false},
 		"the stream broke":   {func(f *firstExecs) { f.reset(); f.execExited("id", 137, exit) }, false},
 	} {

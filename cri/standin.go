@@ -1,6 +1,7 @@
 package cri
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,13 +77,21 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 		p.err = p.startHidden(ctx)
 		return nil
 	})
+	if slices.ContainsFunc(placements, (*placement).leavesFailureShown) {
+		// Until the next try, a sidecar that still runs is all that keeps the kubelet from failing the pod.
+		for _, p := range placements {
+			if _, exited := p.sidecarExit(); !exited {
+				p.err = cmp.Or(p.err, ErrPodChanged)
+			}
+		}
+	}
 	failure := concurrently(placements, func(p *placement) error { return p.conclude(ctx) })
 	placed := false
 	for _, p := range placements {
 		if !errors.Is(p.err, ErrPodChanged) {
 			failure, placed = errors.Join(p.err, failure), true
 		}
-		if p.err == nil && p.logErr != nil && request.LogLost != nil {
+		if p.err == nil && p.logErr != nil && !p.target.HandOver && request.LogLost != nil {
 			request.LogLost(p.target.Name, p.logErr)
 		}
 	}
@@ -92,16 +101,14 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	return failure
 }
 
-// needsTrial reports whether a failed start could do harm, and there is time to try. Neither holds when
-// the targets have exited already, and stand-ins that have been begun are best finished at once.
+// needsTrial reports whether there is time for a trial. There is none once a target has exited, and
+// stand-ins that have been begun are best finished at once.
 func needsTrial(containers []*runtimeapi.Container, targets []reconcile.Target, announcedExit func(reconcile.ContainerID) (int32, bool)) bool {
-	return slices.ContainsFunc(targets, func(target reconcile.Target) bool {
-		at := slices.IndexFunc(containers, func(c *runtimeapi.Container) bool { return c.GetId() == string(target.ID) })
-		if at < 0 {
-			return true
-		}
-		_, exiting := announcedExit(target.ID)
-		return !exiting && containers[at].GetState() != runtimeapi.ContainerState_CONTAINER_EXITED && !isOwn(containers[at].GetAnnotations())
+	return !slices.ContainsFunc(containers, func(c *runtimeapi.Container) bool {
+		id := reconcile.ContainerID(c.GetId())
+		_, exiting := announcedExit(id)
+		return slices.ContainsFunc(targets, func(target reconcile.Target) bool { return target.ID == id }) &&
+			(exiting || c.GetState() == runtimeapi.ContainerState_CONTAINER_EXITED || isOwn(c.GetAnnotations()))
 	})
 }
 

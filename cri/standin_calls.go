@@ -14,7 +14,8 @@ import (
 
 const (
 	// exitLimit is how long a stand-in may take to exit once it runs.
-	exitLimit = standin.Patience + 15*time.Second
+	exitLimit    = standin.Patience + 15*time.Second
+	handlerDelay = 2 * time.Second
 	// removeLimit is how long the runtime may take to let go of a container whose start was cancelled.
 	removeLimit = 15 * time.Second
 )
@@ -35,18 +36,26 @@ func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
 	return failed("start the stand-in", err)
 }
 
-// release tells a stand-in to exit. That ends the call with an error, and one that does not hear of it exits later by itself.
+// release tells a stand-in to exit. One that hears of it in neither way exits later by itself.
 func (c *Client) release(ctx context.Context, site site, id reconcile.ContainerID) {
-	_, _ = c.runtime.ExecSync(ctx, &runtimeapi.ExecSyncRequest{ContainerId: string(id), Cmd: site.commandFor(standin.Release), Timeout: int64(readTimeout.Seconds())})
+	_, err := c.runtime.ExecSync(ctx, &runtimeapi.ExecSyncRequest{ContainerId: string(id), Cmd: site.commandFor(standin.Release), Timeout: int64(readTimeout.Seconds())})
+	// The stand-in's exit can itself end the call with an error. If not, a stop will do, though only once
+	// the stand-in has had time to set up its handler of SIGTERM.
+	if err != nil && !c.exitsWithin(ctx, id, handlerDelay) {
+		_ = c.Stop(ctx, reconcile.Target{ID: id, GraceSeconds: int64(standin.Patience.Seconds())})
+	}
+}
+
+func (c *Client) exitsWithin(ctx context.Context, id reconcile.ContainerID, limit time.Duration) bool {
+	return await(ctx, limit, func(ctx context.Context) bool {
+		s, err := c.containerStatus(ctx, id)
+		return notFound(err) || (err == nil && plainState(s) == reconcile.StateExited)
+	})
 }
 
 func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wantedCode int32) error {
-	var last *runtimeapi.ContainerStatus
-	var err error
-	exited := await(ctx, exitLimit, func(ctx context.Context) bool {
-		last, err = c.containerStatus(ctx, id)
-		return notFound(err) || (err == nil && plainState(last) == reconcile.StateExited)
-	})
+	exited := c.exitsWithin(ctx, id, exitLimit)
+	last, err := c.containerStatus(ctx, id)
 	switch {
 	case err != nil:
 		return err

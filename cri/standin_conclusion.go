@@ -1,6 +1,7 @@
 package cri
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -24,6 +25,10 @@ func (p *placement) conclude(ctx context.Context) error {
 	}
 	if err := p.read(ctx); err != nil {
 		return err
+	}
+	// A hand-over's exit code must not stand for a sidecar that has left by itself.
+	if _, exited := p.sidecarExit(); exited && p.target.HandOver {
+		p.err = cmp.Or(p.err, ErrPodChanged)
 	}
 	standIn := p.standIn()
 	switch {

@@ -142,6 +142,12 @@ func (p *placement) sidecarExit() (code int32, exited bool) {
 	return p.client.index.announcedExit(idOf(p.sidecar))
 }
 
+// leavesFailureShown reports whether the placement has failed for a sidecar whose exit code would fail the pod.
+func (p *placement) leavesFailureShown() bool {
+	code, exited := p.sidecarExit()
+	return p.err != nil && exited && code != 0 && !p.target.HandOver
+}
+
 func (p *placement) wantedCode() int32 {
 	if p.target.HandOver {
 		return standin.HandOverCode
@@ -184,6 +190,10 @@ func (p *placement) missing() []*runtimeapi.ContainerConfig {
 	// Two at once, since one alone would fail the pod if the sidecar exits.
 	if len(p.own) == 0 {
 		return []*runtimeapi.ContainerConfig{p.site.standInConfig(p.target, p.sidecar), cover()}
+	}
+	// Of those two, an agent that was killed may have made only the cover.
+	if p.sidecar != nil && !slices.ContainsFunc(p.own, p.hasSidecarsName) {
+		return []*runtimeapi.ContainerConfig{p.site.standInConfig(p.target, p.sidecar)}
 	}
 	count := covers + 1
 	if standIn := p.standIn(); standIn != nil {

@@ -113,7 +113,7 @@ func (p *podView) declaredSidecarsHold(rule RuleInfo, began time.Time, starting 
 	e.facts = "The work is finished " + heldUp
 	switch {
 	case len(failed) > 0 && p.awaitsKillEvent(began):
-		p.wantStandIns(failed)
+		p.wantStandIns(holding)
 		if p.mayAct(rule) && p.workKill != eventsUnread {
 			p.cover(filter(failed, func(m member) bool { return !p.restartsAfter(m, 0) }))
 		}

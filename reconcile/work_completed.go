@@ -20,7 +20,8 @@ func (p *podView) workCompleted() fact {
 	// The record of a kill stands, also through a reboot, until the work runs again.
 	case p.workKill == workKilled || (written.reason == reasonWorkKilled && !rerun):
 		return fact{status: corev1.ConditionFalse, reason: reasonWorkKilled, message: "The kubelet killed a main container.", news: true, began: p.workEnded()}
-	case p.workKill == workMayBeKilled || (written.reason == reasonWorkMayBeKilled && !rerun):
+	// A mere doubt is dropped once the kubelet has ended the pod by itself.
+	case p.workKill == workMayBeKilled || (written.reason == reasonWorkMayBeKilled && !rerun && !p.endedByItself()):
 		return fact{status: corev1.ConditionFalse, reason: reasonWorkMayBeKilled, message: "The main containers have exited, but the kubelet may have killed one.", news: true, began: p.workEnded()}
 	// Finished work stays finished when the sandbox stops, which is before the phase says so.
 	case written.status == corev1.ConditionTrue && !rerun && !p.restartingAll() && p.apiShowsWorkEnded():

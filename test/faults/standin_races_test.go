@@ -274,3 +274,78 @@ func TestSlowRuntimeOnlyDelays(t *testing.T) {
 	n.StartAgent(atOnce)
 	n.Await("the stop", func() bool { return pod.Exited(work) })
 }
+
+// The failed sidecar gets no trial, and the other one holds the pod up for as long as the failure shows.
+func TestFailedSidecarGetsNoStandIn(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod", "logger")
+	pod.Exit("logger", 1)
+	intercept(n, fakecri.CreateContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		switch {
+		case call.Container == "logger":
+			return nil, errors.New("injected")
+		case strings.HasPrefix(call.Container, "podmedic-trial"):
+			t.Error("the failed sidecar waits for a trial")
+		}
+		return serve()
+	})
+	n.StartAgent("")
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "injected")
+	expect(t, "stand-ins that were released", pod.Calls(fakecri.ExecSync), 0)
+
+	n.Runtime.Intercept(nil)
+	pod.AwaitStandIn("logger")
+	pod.AwaitStandIn(sidecar)
+}
+
+// Of the first two creates, only the cover's has had its effect. The name is what keeps out a second copy of the sidecar.
+func TestKilledWithOnlyACover(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	intercept(n, fakecri.CreateContainer, func(ctx context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Container == sidecar {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		return serve()
+	})
+	agent := n.StartAgent("")
+	n.Await("the cover", func() bool { return len(pod.Instances(sidecar)) == 2 })
+	agent.Kill()
+	n.Runtime.Intercept(nil)
+
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+	instances := pod.Instances(sidecar)
+	expect(t, "the stand-in's name", instances[len(instances)-1].GetMetadata().GetName(), sidecar)
+}
+
+func TestStandInIsStoppedWhereExecIsRefused(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	intercept(n, fakecri.ExecSync, func(context.Context, fakecri.Call, fakecri.Serve) (proto.Message, error) {
+		return nil, errors.New("injected")
+	})
+	n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+	expect(t, "the sidecar's state", pod.Instances(sidecar)[0].GetState(), runtimeapi.ContainerState_CONTAINER_RUNNING)
+}
+
+func TestCountedSidecarLeavesDuringTheHandOver(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := countedPod(n, "pod", 3600)
+	n.API.Update(pod.Key, func(pod *corev1.Pod) { pod.Spec.Containers[1].LivenessProbe = &corev1.Probe{} })
+	intercept(n, fakecri.StartContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Container == sidecar {
+			pod.Exit(sidecar, 0)
+		}
+		return serve()
+	})
+	n.StartAgent("")
+	n.Await("the hand-over to be withdrawn", func() bool { return pod.Exited(sidecar) && len(pod.Instances(sidecar)) == 1 })
+	expect(t, "stand-ins that were released", pod.Calls(fakecri.ExecSync), 0)
+}

@@ -177,7 +177,11 @@ func (s service) StopContainer(_ context.Context, request *runtimeapi.StopContai
 	if c == nil {
 		return nil, errNotFound
 	}
-	s.exit(c, 143)
+	if slices.Contains(c.command, string(standin.Success)) {
+		s.exit(c, 0)
+	} else {
+		s.exit(c, 143)
+	}
 	return &runtimeapi.StopContainerResponse{}, nil
 }
 

@@ -62,8 +62,8 @@ func (c *Controller) beingEnded(state *podState) bool {
 	})
 }
 
-// wouldCountRestart reports whether the status is still that of a sidecar which has exited and may be
-// restarted. From there, a stand-in that the kubelet sees running counts as a restart, but not once it
+// wouldCountRestart reports whether the status is still that of a sidecar which is shown as terminated or
+// may be restarted. From there, a stand-in that the kubelet sees running counts as a restart, but not once it
 // has seen the covers (convertToAPIContainerStatuses in pkg/kubelet/kubelet_pods.go).
 func (c *Controller) wouldCountRestart(state *podState, container string, sidecar reconcile.ContainerID) bool {
 	c.mu.Lock()
@@ -72,7 +72,9 @@ func (c *Controller) wouldCountRestart(state *podState, container string, sideca
 	restartable := pod.Spec.RestartPolicy != corev1.RestartPolicyNever || slices.ContainsFunc(pod.Spec.Containers, func(spec corev1.Container) bool {
 		return spec.Name == container && spec.RestartPolicy != nil
 	})
-	return restartable && slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return reconcile.StatusID(status) == sidecar })
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+		return reconcile.StatusID(status) == sidecar && (restartable || status.State.Terminated != nil)
+	})
 }
 
 func (c *Controller) logLost(ctx context.Context, v *visit, container string, cause error) {

@@ -20,6 +20,10 @@
     events:
       items:
       - {reason: Unhealthy, warning: true, container: work, message: Liveness probe failed, count: 3, lastSeen: "2025-12-31T23:59:58Z"}
+- at: 59m # the sidecar leaves, and the kubelet ends the pod by itself
+  pod: {status: {phase: Succeeded}}
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Exited}]
+  shown: true
 
 --- # decisions
 |
@@ -37,3 +41,6 @@
     wake at 40s
   at 58m0s:
     STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+  at 59m0s:
+    write Stuck=False (NoRuleHolds)
+    write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
