@@ -64,7 +64,7 @@ func TestRollOut(t *testing.T) {
 		}
 	})
 	step("everywhere", func(t *testing.T) {
-		upgrade(t, "config: {scope: {namespaces: []}, rules: {RolloutBlocked: {mode: Act}}}")
+		upgrade(t, "config: {rules: {RolloutBlocked: {mode: Act}}}")
 		awaitFinished(t, n, "rest")
 		if !mayEvict(t) {
 			t.Error("the agent may not evict, although RolloutBlocked acts")

@@ -75,7 +75,7 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	initial := files.Current()
+	initial := files.Status().Config
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	measures := metrics.New(registry, version.String())
@@ -94,7 +94,7 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	}
 
 	log.Info("Starting", "version", version.String(), "node", api.Node(), "socket", runtime.Socket(), "listen", listener.Addr().String(),
-		"config", o.node.configPaths(), "absentConfig", files.Absent(), "dryRun", initial.Policy.DryRun)
+		"config", o.node.configPaths(), "absentConfig", files.Status().Absent, "dryRun", initial.Policy.DryRun)
 	if initial.Runtime.Stream == cri.StreamCRI {
 		log.Warn("With runtime.stream: CRI, some runtimes give this agent events that the kubelet needs, or stall the node if it freezes")
 	}
@@ -105,11 +105,12 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	group.Go(func() error { return agent.Run(ctx) })
 	group.Go(func() error { return server.Serve(ctx, listener, server.Handler(registry, agent.Health, o.profiler)) })
 	group.Go(func() error {
-		return files.Run(ctx, hangup, func(reload config.Reload) {
+		files.Run(ctx, hangup, func(reload config.Status) {
 			agent.SetPolicy(reload.Config.Policy)
 			measures.SetConfig(reload.Err == nil, len(reload.NeedsRestart) > 0, reload.Config.Policy.DryRun)
 			logReload(log, reload)
 		})
+		return nil
 	})
 	if err := group.Wait(); err != nil {
 		return err
@@ -136,7 +137,7 @@ func connect(node *nodeFlags, cluster *kubeFlags, runtimeOptions cri.Options, on
 	return api, runtime, err
 }
 
-func logReload(log *slog.Logger, reload config.Reload) {
+func logReload(log *slog.Logger, reload config.Status) {
 	if reload.Err != nil {
 		log.Error("A configuration file is refused, and its last good content stays in force", "error", reload.Err)
 	} else {

@@ -2,25 +2,21 @@
 package config
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// maxFileSize is also the most that a ConfigMap can hold.
-const maxFileSize = 1 << 20
-
-// Config is what the files say together.
+// Config is what the files say together. Its JSON has the keys of a file.
 type Config struct {
 	// Policy holds only what a file sets, because the defaults depend on the runtime.
-	Policy  reconcile.Policy
-	Runtime Runtime
+	reconcile.Policy `json:",inline"`
+	Runtime          Runtime `json:"runtime"`
 }
 
 // Runtime says how to reach the container runtime. A change takes a restart.
@@ -37,59 +33,29 @@ func Load(paths []string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	return watcher.Current(), nil
-}
-
-// A setting is one key that a file sets, with its checked value.
-type setting struct {
-	key   string
-	apply func(*Config)
+	return watcher.Status().Config, nil
 }
 
 // A layer is what one file says.
 type layer struct {
-	settings []setting
-	// blank is true for a file that holds no more than comments.
-	blank bool
-	// openEnded is the key of a value that runs into the end of the file with nothing to close it.
-	openEnded string
+	// values holds checked JSON values under keys such as scope.selector. It is nil for a file
+	// that has no more than comments.
+	values map[string]any
+	// unterminated is the key of a value that runs into the end of the file with nothing to close it.
+	unterminated string
 }
 
-func (l layer) sets(key string) bool {
-	return slices.ContainsFunc(l.settings, func(s setting) bool { return s.key == key })
-}
-
+// merge cannot fail, because Keys allows only what fits into a Config.
 func merge(layers ...layer) Config {
-	merged := Config{Runtime: Runtime{Stream: cri.StreamAuto}}
+	object := map[string]any{"runtime": map[string]any{"stream": string(cri.StreamAuto)}}
 	for _, l := range layers {
-		for _, s := range l.settings {
-			s.apply(&merged)
+		for key, value := range l.values {
+			if key != "dryRun" || value == true {
+				utilruntime.Must(unstructured.SetNestedField(object, value, strings.Split(key, ".")...))
+			}
 		}
 	}
+	var merged Config
+	utilruntime.Must(runtime.DefaultUnstructuredConverter.FromUnstructured(object, &merged))
 	return merged
-}
-
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	defer func() { _ = f.Close() }()
-
-	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("%s: the file is larger than 1 MiB", path)
-	}
-	return data, nil
-}
-
-// fileError puts the path first, as in every other error of this package, and only once.
-func fileError(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
 }

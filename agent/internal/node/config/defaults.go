@@ -2,66 +2,54 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"time"
+
+	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-const defaultsFormat = `apiVersion: %s
-kind: %s
-
-# A change in this section takes a restart.
-runtime:
-  # How the agent hears of changes between two listings: Auto, Containerd, CRI or Poll.
-  stream: Auto
-  # The runtime's socket. Empty means CONTAINER_RUNTIME_ENDPOINT, then the well-known sockets.
-  endpoint: ""
-
-sidecars:
-  # Regular containers that are sidecars in every pod, such as [istio-proxy].
-  names: []
-  # Other tools whose sidecar markers are honoured: OpenKruise, ControllerSidecars.
-  markers: []
-  # The default for the podmedic.io/sidecar-exit annotation: Ignore or Count.
-  exit: Ignore
-  # The default for the podmedic.io/linger annotation: how long sidecars run on after the work.
-  # linger: %s
-
-# Where the agent may act. Elsewhere it reports.
-scope:
-  # Empty means every namespace.
-  namespaces: []
-  # A label selector for pods, such as team=data. Empty means every pod.
-  selector: ""
-
-# A rule's mode is Disabled, Report or Act; "after" is how long its evidence must hold.
-# These are the defaults on containerd. On any other runtime every default is Report,
-# but a mode that is written out holds on every runtime.
-rules:
-%s
-# true turns every Act into Report. Any file can switch it on.
-# Keep it last, so that a half-written file cannot end a dry run.
-dryRun: false
-`
-
 // Defaults returns a commented file that means the same as no file at all.
 func Defaults() string {
-	var rules strings.Builder
-	for _, info := range reconcile.Rules() {
-		fmt.Fprintf(&rules, "  # %s: {mode: %s, after: %s}", info.Rule, info.Mode, shortDuration(info.After))
-		if len(info.Actions) == 0 {
-			rules.WriteString("  # cannot Act")
+	var file strings.Builder
+	for _, key := range Keys {
+		if key.Doc != "" {
+			file.WriteString("\n")
 		}
-		rules.WriteByte('\n')
+		key.writeDefault(&file, "")
 	}
-	return fmt.Sprintf(defaultsFormat, apiVersion, kind, reconcile.DefaultLinger, rules.String())
+	return file.String()
 }
 
-// shortDuration returns 5m where time.Duration would say 5m0s.
-func shortDuration(d time.Duration) string {
-	if d > 0 && d%time.Minute == 0 {
-		return strings.TrimSuffix(d.String(), "0s")
+// writeDefault comments out what depends on the runtime, or may be tuned by a later release.
+func (k Key) writeDefault(file *strings.Builder, indent string) {
+	doc := k.Doc
+	if len(k.Choices) > 1 {
+		doc += " Write " + alternatives(k.Choices) + "."
 	}
-	return d.String()
+	for line := range strings.Lines(wordwrap.WrapString(doc, 96)) {
+		fmt.Fprintf(file, "%s# %s\n", indent, strings.TrimSpace(line))
+	}
+	switch {
+	case k.Name == "rules":
+		file.WriteString("rules:\n")
+		for _, rule := range k.Keys {
+			mode, after := rule.Keys[0], rule.Keys[1]
+			fmt.Fprintf(file, "  # %s: {mode: %s, after: %s}", rule.Name, mode.Default, after.Default)
+			if !slices.Contains(mode.Choices, string(reconcile.ModeAct)) {
+				file.WriteString("  # cannot Act")
+			}
+			file.WriteString("\n")
+		}
+	case k.Keys != nil:
+		fmt.Fprintf(file, "%s%s:\n", indent, k.Name)
+		for _, child := range k.Keys {
+			child.writeDefault(file, indent+"  ")
+		}
+	case k.Format == Duration:
+		fmt.Fprintf(file, "%s# %s: %s\n", indent, k.Name, k.Default)
+	default:
+		fmt.Fprintf(file, "%s%s: %s\n", indent, k.Name, k.Default)
+	}
 }

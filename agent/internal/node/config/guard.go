@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -13,47 +14,34 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// checkWhole decides whether next may replace last, a file's last good content, on top of the
-// layers below it.
+// checkComplete decides whether next may replace last, a plain file's last good content, on top of
+// the layers below it.
 //
 // A file that is cut short is often valid YAML, and its writer may pause for longer than any quiet
 // period. So the agent never does more because of what a file has stopped saying.
-func checkWhole(below []layer, last, next layer) error {
-	wasDry, isDry := merge(last).Policy.DryRun, merge(next).Policy.DryRun
+func checkComplete(below []layer, last, next layer) error {
+	wasDry, isDry := last.values["dryRun"] == true, next.values["dryRun"] == true
 	switch {
 	case isDry && !wasDry:
 		// Nothing may stand in the way of the emergency stop.
 		return nil
-	case next.blank && !last.blank:
+	case next.values == nil && last.values != nil:
 		return errors.New("the file is empty, so it may be half-written; restart the agent if it is meant to be")
-	case wasDry && !next.sets("dryRun"):
+	case wasDry && next.values["dryRun"] == nil:
 		return errors.New(`dryRun: the key is gone, so the file may be half-written; write "dryRun: false" to end the dry run`)
-	case next.openEnded != "" && !sameValue(next.openEnded, last, next):
-		return fmt.Errorf("%s: the file ends within the value, so it may be half-written; end it with a line break", next.openEnded)
+	case !reflect.DeepEqual(last.values[next.unterminated], next.values[next.unterminated]):
+		return fmt.Errorf("%s: the file ends within the value, so it may be half-written; end it with a line break", next.unterminated)
 	}
 
 	layers := append(slices.Clone(below), next)
-	without := merge(layers...)
-	for _, dropped := range last.settings {
-		if next.sets(dropped.key) {
-			continue
-		}
-		with := merge(layers...)
-		dropped.apply(&with)
-		if allowsMore(without.Policy, with.Policy) {
+	for _, key := range slices.Sorted(maps.Keys(last.values)) {
+		kept := layer{values: map[string]any{key: last.values[key]}}
+		if next.values[key] == nil && allowsMore(merge(layers...).Policy, merge(append(layers, kept)...).Policy) {
 			return fmt.Errorf("%s: the key is gone, so the file may be half-written, and without it the agent would do more; "+
-				"write the new value out, or restart the agent", dropped.key)
+				"write the new value out, or restart the agent", key)
 		}
 	}
 	return nil
-}
-
-func sameValue(key string, a, b layer) bool {
-	only := func(l layer) Config {
-		others := func(s setting) bool { return s.key != key }
-		return merge(layer{settings: slices.DeleteFunc(slices.Clone(l.settings), others)})
-	}
-	return reflect.DeepEqual(only(a), only(b))
 }
 
 // allowsMore reports whether next, dryRun aside, may lead to a remedy that last does not.

@@ -12,7 +12,7 @@ func mustParse(t *testing.T, content string) layer {
 	return l
 }
 
-func TestCheckWhole(t *testing.T) {
+func TestCheckComplete(t *testing.T) {
 	const header = "kind: AgentConfiguration\n"
 	for _, tc := range []struct {
 		name, below, last, next string
@@ -47,7 +47,7 @@ func TestCheckWhole(t *testing.T) {
 		{name: "old value runs into the end", last: "scope:\n  selector: a=b", next: header + "scope:\n  selector: a=b"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			err := checkWhole([]layer{mustParse(t, tc.below)}, mustParse(t, tc.last), mustParse(t, tc.next))
+			err := checkComplete([]layer{mustParse(t, tc.below)}, mustParse(t, tc.last), mustParse(t, tc.next))
 			if (err == nil) != (tc.refusal == "") || err != nil && !strings.Contains(err.Error(), tc.refusal) {
 				t.Errorf("the error is %v, want %q", err, tc.refusal)
 			}
@@ -57,7 +57,7 @@ func TestCheckWhole(t *testing.T) {
 
 // Each line of the file holds the agent back, so every cut that changes the meaning must be refused.
 func TestNoCutLetsTheAgentDoMore(t *testing.T) {
-	const whole = `kind: AgentConfiguration
+	const complete = `kind: AgentConfiguration
 dryRun: true
 scope:
   namespaces:
@@ -69,10 +69,10 @@ rules:
   GraceExpired:
     after: 1h30m
 `
-	last := mustParse(t, whole)
-	for n := range len(whole) - 1 {
-		if next, err := parse("test.yaml", []byte(whole[:n])); err == nil && checkWhole(nil, last, next) == nil {
-			t.Errorf("accepted:\n%s", whole[:n])
+	last := mustParse(t, complete)
+	for n := range len(complete) - 1 {
+		if next, err := parse("test.yaml", []byte(complete[:n])); err == nil && checkComplete(nil, last, next) == nil {
+			t.Errorf("accepted:\n%s", complete[:n])
 		}
 	}
 }

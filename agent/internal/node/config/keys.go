@@ -1,94 +1,88 @@
 package config
 
 import (
-	"go.yaml.in/yaml/v3"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"strings"
+	"time"
 
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-const (
-	apiVersion = "podmedic.io/v1alpha1"
-	kind       = "AgentConfiguration"
-)
+// A Key is a key of the file: either a section with Keys of its own, or a value with a Format.
+type Key struct {
+	Name string
+	Doc  string
+	Keys []Key
 
-var (
-	streams = []cri.Stream{cri.StreamAuto, cri.StreamContainerd, cri.StreamCRI, cri.StreamPoll}
-	markers = []reconcile.Marker{reconcile.MarkerOpenKruise, reconcile.MarkerControllerSidecars}
-	exits   = []reconcile.SidecarExit{reconcile.SidecarExitIgnore, reconcile.SidecarExitCount}
-	modes   = []reconcile.Mode{reconcile.ModeDisabled, reconcile.ModeReport, reconcile.ModeAct}
-)
-
-// A field is a key of the file: either a section with fields of its own, or a value.
-type field struct {
-	name   string
-	fields []field
-	read   func(*yaml.Node) (apply func(*Config), err error)
-	// freeText is true where the first part of a valid value can be another valid value.
-	freeText bool
+	Format Format
+	// Choices are the words that the format Choice allows.
+	Choices []string
+	List    bool
+	// Default is written in YAML.
+	Default string
 }
 
-// fileFields describes the whole file.
-func fileFields() []field {
-	return []field{
-		value("apiVersion", oneOf(apiVersion), func(*Config, string) {}),
-		value("kind", oneOf(kind), func(*Config, string) {}),
-		value("dryRun", boolean, func(c *Config, on bool) { c.Policy.DryRun = c.Policy.DryRun || on }),
-		section("runtime",
-			value("stream", oneOf(streams...), func(c *Config, v cri.Stream) { c.Runtime.Stream = v }),
-			value("endpoint", endpoint, func(c *Config, v string) { c.Runtime.Endpoint = v }),
-		),
-		section("sidecars",
-			freeText(value("names", listOf(objectName), func(c *Config, v []string) { c.Policy.Sidecars.Names = v })),
-			value("markers", listOf(oneOf(markers...)), func(c *Config, v []reconcile.Marker) { c.Policy.Sidecars.Markers = v }),
-			value("exit", oneOf(exits...), func(c *Config, v reconcile.SidecarExit) { c.Policy.Sidecars.Exit = v }),
-			freeText(value("linger", duration, func(c *Config, v metav1.Duration) { c.Policy.Sidecars.Linger = &v })),
-		),
-		section("scope",
-			freeText(value("namespaces", listOf(objectName), func(c *Config, v []string) { c.Policy.Scope.Namespaces = v })),
-			freeText(value("selector", selector, func(c *Config, v string) { c.Policy.Scope.Selector = v })),
-		),
-		section("rules", ruleFields()...),
-	}
+// Keys describes the file. The reader, Defaults, the schemas and the manual's table all follow it,
+// so a new key is an entry here and a field of Config.
+var Keys = []Key{
+	{Name: "apiVersion", Format: Choice, Choices: words("podmedic.io/v1alpha1"), Default: "podmedic.io/v1alpha1"},
+	{Name: "kind", Format: Choice, Choices: words("AgentConfiguration"), Default: "AgentConfiguration"},
+	{Name: "runtime", Doc: "How to reach the container runtime. A change takes a restart.", Keys: []Key{
+		{Name: "stream", Doc: "How the agent hears of changes between two listings.",
+			Format: Choice, Choices: words(cri.StreamAuto, cri.StreamContainerd, cri.StreamCRI, cri.StreamPoll), Default: string(cri.StreamAuto)},
+		{Name: "endpoint", Doc: "The runtime's socket. Empty means CONTAINER_RUNTIME_ENDPOINT, then the well-known sockets.",
+			Format: Socket, Default: `""`},
+	}},
+	{Name: "sidecars", Doc: "Sidecars that are declared for every pod of the node.", Keys: []Key{
+		{Name: "names", Doc: "Regular containers that are sidecars in every pod.",
+			Format: Name, List: true, Default: "[]"},
+		{Name: "markers", Doc: "Other tools whose sidecar markers are honoured.",
+			Format: Choice, Choices: words(reconcile.MarkerOpenKruise, reconcile.MarkerControllerSidecars), List: true, Default: "[]"},
+		{Name: "exit", Doc: "The default for the podmedic.io/sidecar-exit annotation.",
+			Format: Choice, Choices: words(reconcile.SidecarExitIgnore, reconcile.SidecarExitCount), Default: string(reconcile.SidecarExitIgnore)},
+		{Name: "linger", Doc: "The default for the podmedic.io/linger annotation: how long sidecars run on after the work.",
+			Format: Duration, Default: ShortDuration(reconcile.DefaultLinger)},
+	}},
+	{Name: "scope", Doc: "Where the agent may act. Elsewhere it reports.", Keys: []Key{
+		{Name: "namespaces", Doc: "The namespaces in which the agent may act. Empty means every namespace.",
+			Format: Name, List: true, Default: "[]"},
+		{Name: "selector", Doc: "The pods on which the agent may act, such as team=data. Empty means every pod.",
+			Format: Selector, Default: `""`},
+	}},
+	{Name: "rules", Keys: ruleKeys(), Doc: "Each rule's mode (Disabled, Report or Act), and how long its evidence must last. " +
+		"The defaults are those on containerd. On any other runtime every default is Report, but a mode that is written out applies on every runtime."},
+	// Last, so that a half-written copy of Defaults cannot end a dry run.
+	{Name: "dryRun", Doc: "Turns every Act into Report. Any file can switch it on. Keep it last, so that a half-written file cannot end a dry run.",
+		Format: Boolean, Default: "false"},
 }
 
-func ruleFields() []field {
-	var fields []field
+func ruleKeys() []Key {
+	var keys []Key
 	for _, info := range reconcile.Rules() {
-		fields = append(fields, section(string(info.Rule),
-			value("mode", modeOf(info), func(c *Config, v reconcile.Mode) {
-				editRule(c, info.Rule, func(p *reconcile.RulePolicy) { p.Mode = v })
-			}),
-			freeText(value("after", duration, func(c *Config, v metav1.Duration) {
-				editRule(c, info.Rule, func(p *reconcile.RulePolicy) { p.After = &v })
-			})),
-		))
+		modes := words(reconcile.ModeDisabled, reconcile.ModeReport)
+		if len(info.Actions) > 0 {
+			modes = append(modes, string(reconcile.ModeAct))
+		}
+		keys = append(keys, Key{Name: string(info.Rule), Keys: []Key{
+			{Name: "mode", Doc: "How far the rule may go.", Format: Choice, Choices: modes, Default: string(info.Mode)},
+			{Name: "after", Doc: "How long the rule's evidence must last.", Format: Duration, Default: ShortDuration(info.After)},
+		}})
 	}
-	return fields
+	return keys
 }
 
-func editRule(c *Config, rule reconcile.Rule, edit func(*reconcile.RulePolicy)) {
-	if c.Policy.Rules == nil {
-		c.Policy.Rules = map[reconcile.Rule]reconcile.RulePolicy{}
+func words[T ~string](values ...T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = string(value)
 	}
-	policy := c.Policy.Rules[rule]
-	edit(&policy)
-	c.Policy.Rules[rule] = policy
+	return list
 }
 
-func section(name string, fields ...field) field {
-	return field{name: name, fields: fields}
-}
-
-func value[T any](name string, read reader[T], set func(*Config, T)) field {
-	return field{name: name, read: func(node *yaml.Node) (func(*Config), error) {
-		v, err := read(node)
-		return func(c *Config) { set(c, v) }, err
-	}}
-}
-
-func freeText(f field) field {
-	f.freeText = true
-	return f
+// ShortDuration returns 5m where time.Duration would say 5m0s.
+func ShortDuration(d time.Duration) string {
+	if d > 0 && d%time.Minute == 0 {
+		return strings.TrimSuffix(d.String(), "0s")
+	}
+	return d.String()
 }

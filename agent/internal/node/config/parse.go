@@ -8,30 +8,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/podmedic/podmedic/internal/text"
 )
 
-// parse checks one file. It walks the YAML tree along fileFields and no deeper, so aliases are
-// never expanded and a bomb made of them is refused at its first wrong key or item.
+// parse checks one file. It walks the YAML tree itself, because the library's own decoding names
+// no key in its errors. It goes no deeper than Keys, so a bomb made of aliases is never expanded.
 func parse(path string, data []byte) (layer, error) {
 	root, err := document(data)
 	if err != nil {
 		return layer{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if root == nil {
-		return layer{blank: true}, nil
+		return layer{}, nil
 	}
-	p := parser{path: path}
+	p := parser{path: path, layer: layer{values: map[string]any{}}}
 	// In little-endian UTF-16 a zero byte follows the line break.
 	if !bytes.HasSuffix(bytes.TrimRight(data, "\x00"), []byte("\n")) {
-		p.unclosed = lastBareValue(root)
+		p.lastNode = lastBareValue(root)
 	}
-	if err := p.section("", root, fileFields()); err != nil {
-		return layer{}, err
-	}
-	return p.layer, nil
+	err = p.section("", root, Key{Keys: Keys})
+	return p.layer, err
 }
 
 // document returns the file's one YAML document, or nil if it has none with any content.
@@ -68,67 +67,76 @@ func syntaxError(err error) error {
 
 type parser struct {
 	path string
-	// unclosed is the value that runs into the end of the file, if one does.
-	unclosed *yaml.Node
+	// lastNode is the value that runs into the end of the file, if one does.
+	lastNode *yaml.Node
 	layer    layer
 }
 
-func (p *parser) section(key string, node *yaml.Node, fields []field) error {
+func (p *parser) section(name string, node *yaml.Node, section Key) error {
+	var known []string
+	for _, key := range section.Keys {
+		known = append(known, key.Name)
+	}
 	if node.Kind != yaml.MappingNode {
-		return p.errorAt(node, key, mismatch(node, "a map with the keys "+alternatives(names(fields))))
+		return p.errorAt(node, name, mismatch(node, "a map with the keys "+alternatives(known)))
 	}
 	firstLine := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		name := resolve(pair[0]).Value
-		child := join(key, text.Clip(name, maxQuoted))
-		i := slices.Index(names(fields), name)
-		if i < 0 {
-			return p.errorAt(pair[0], child, unknownKey(name, fields))
+		typed, content := resolve(pair[0]).Value, resolve(pair[1])
+		child, at := join(name, text.Clip(typed, maxQuoted)), slices.Index(known, typed)
+		var err error
+		switch {
+		case at < 0:
+			err = p.errorAt(pair[0], child, unknownKey(typed, known))
+		case firstLine[typed] > 0:
+			err = p.errorAt(pair[0], child, fmt.Errorf("duplicate key, first set at line %d", firstLine[typed]))
+		case isNull(content):
+		case section.Keys[at].Keys != nil:
+			err = p.section(child, content, section.Keys[at])
+		default:
+			err = p.value(child, content, section.Keys[at], section)
 		}
-		if line, seen := firstLine[name]; seen {
-			return p.errorAt(pair[0], child, fmt.Errorf("duplicate key, first set at line %d", line))
-		}
-		firstLine[name] = pair[0].Line
-		if err := p.field(child, resolve(pair[1]), fields[i]); err != nil {
+		if err != nil {
 			return err
 		}
+		firstLine[typed] = pair[0].Line
 	}
 	return nil
 }
 
-func (p *parser) field(key string, node *yaml.Node, f field) error {
-	if isNull(node) {
-		return nil
+func (p *parser) value(name string, node *yaml.Node, key, section Key) error {
+	value, err := key.value(node)
+	if errors.Is(err, errNoRemedy) {
+		err = fmt.Errorf("%s %w", section.Name, err)
 	}
-	if f.read == nil {
-		return p.section(key, node, f.fields)
-	}
-	apply, err := f.read(node)
 	if err != nil {
-		return p.errorAt(node, key, err)
+		return p.errorAt(node, name, err)
 	}
-	p.layer.settings = append(p.layer.settings, setting{key: key, apply: apply})
-	if f.freeText && p.unclosed != nil && lastBareValue(node) == p.unclosed {
-		p.layer.openEnded = key
+	p.layer.values[name] = value
+	// In these formats, the first part of a valid value can be another valid value.
+	if slices.Contains([]Format{Name, Selector, Duration}, key.Format) && p.lastNode != nil && lastBareValue(node) == p.lastNode {
+		p.layer.unterminated = name
 	}
 	return nil
 }
 
-func (p *parser) errorAt(node *yaml.Node, key string, cause error) error {
-	if key == "" {
+func (p *parser) errorAt(node *yaml.Node, name string, cause error) error {
+	if name == "" {
 		return fmt.Errorf("%s:%d: %w", p.path, node.Line, cause)
 	}
-	return fmt.Errorf("%s:%d: %s: %w", p.path, node.Line, key, cause)
+	return fmt.Errorf("%s:%d: %s: %w", p.path, node.Line, name, cause)
 }
 
-func unknownKey(name string, fields []field) error {
-	if name == "<<" {
+func unknownKey(typed string, known []string) error {
+	if typed == "<<" {
 		return errors.New("merge keys are not supported; write the keys out")
 	}
-	if suggestion, ok := nearest(name, names(fields)); ok {
-		return fmt.Errorf("unknown key; did you mean %q?", suggestion)
+	typed = strings.ToLower(text.Clip(typed, maxQuoted))
+	distance := func(name string) int { return levenshtein.ComputeDistance(typed, strings.ToLower(name)) }
+	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= len(nearest)/2 {
+		return fmt.Errorf("unknown key; did you mean %q?", nearest)
 	}
-	return fmt.Errorf("unknown key; want %s", alternatives(names(fields)))
+	return fmt.Errorf("unknown key; want %s", alternatives(known))
 }
 
 // lastBareValue returns the last scalar under node, unless a quote or a bracket closes it.
@@ -152,14 +160,6 @@ func resolve(node *yaml.Node) *yaml.Node {
 
 func isNull(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
-}
-
-func names(fields []field) []string {
-	list := make([]string, len(fields))
-	for i, f := range fields {
-		list[i] = f.name
-	}
-	return list
 }
 
 func join(parent, name string) string {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"reflect"
 	"regexp"
@@ -22,12 +21,12 @@ const (
 	manualPath = "../../../../docs/configuration.md"
 )
 
-func fileKeys(parent string, fields []field) (keys []string) {
-	for _, f := range fields {
-		if f.read != nil {
-			keys = append(keys, join(parent, f.name))
+func fileKeys(parent string, section []Key) (keys []string) {
+	for _, key := range section {
+		if key.Keys == nil {
+			keys = append(keys, join(parent, key.Name))
 		}
-		keys = append(keys, fileKeys(join(parent, f.name), f.fields)...)
+		keys = append(keys, fileKeys(join(parent, key.Name), key.Keys)...)
 	}
 	return keys
 }
@@ -73,7 +72,7 @@ func wantSameSet(t *testing.T, what string, want, got []string) {
 func TestReaderSchemaAndTypesHaveTheSameKeys(t *testing.T) {
 	want := slices.Concat([]string{"apiVersion", "kind"},
 		typeKeys("", reflect.TypeFor[reconcile.Policy]()), typeKeys("runtime", reflect.TypeFor[Runtime]()))
-	wantSameSet(t, "the reader's keys", want, fileKeys("", fileFields()))
+	wantSameSet(t, "the reader's keys", want, fileKeys("", Keys))
 	wantSameSet(t, "the schema's keys", want, schemaKeys("", jsonschema.NewCompiler().MustCompile(schemaPath)))
 }
 
@@ -87,15 +86,16 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 			files = append(files, fmt.Sprintf(format, v))
 		}
 	}
-	vary("runtime: {stream: %s}", asStrings(streams)...)
-	vary("sidecars: {markers: [%s]}", asStrings(markers)...)
-	vary("sidecars: {exit: %s}", asStrings(exits)...)
-	for _, name := range names(fileFields()) {
-		vary(name + ": {%s: 1}")
+	vary("runtime: {stream: %s}", "Auto", "Containerd", "CRI", "Poll")
+	vary("sidecars: {markers: [%s]}", "OpenKruise", "ControllerSidecars")
+	vary("sidecars: {exit: %s}", "Ignore", "Count")
+	for _, key := range Keys {
+		vary(key.Name + ": {%s: 1}")
 	}
-	for _, rule := range names(ruleFields()) {
+	for _, info := range reconcile.Rules() {
+		rule := string(info.Rule)
 		vary("rules: {" + rule + ": {%s: 1}}")
-		vary("rules: {"+rule+": {mode: %s}}", asStrings(modes)...)
+		vary("rules: {"+rule+": {mode: %s}}", "Disabled", "Report", "Act")
 		vary("rules: {"+rule+": {after: %s}}", "0s", "1h30m", "1.5s", "30", "-1s", "1d")
 	}
 	for _, content := range files {
@@ -108,55 +108,10 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	}
 }
 
-func asStrings[T ~string](values []T) (list []string) {
-	for _, v := range values {
-		list = append(list, string(v))
-	}
-	return list
-}
-
-// table returns the rows under a heading of the manual, by the code in their first cell.
-func table(t *testing.T, manual, heading string) map[string]string {
-	t.Helper()
-	_, text, _ := strings.Cut(manual, "\n## "+heading+"\n")
-	text, _, _ = strings.Cut(text, "\n## ")
-	rows := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\| (.*) \\|$").FindAllStringSubmatch(text, -1) {
-		rows[row[1]] = row[2]
-	}
-	return rows
-}
-
-func TestManualMatchesTheCode(t *testing.T) {
-	data, err := os.ReadFile(manualPath)
+func TestTheManualsExamplesAreValid(t *testing.T) {
+	manual, err := os.ReadFile(manualPath)
 	must(t, err)
-	manual := string(data)
-
-	keys := table(t, manual, "Keys")
-	var want []string
-	for _, key := range fileKeys("", fileFields()) {
-		want = append(want, regexp.MustCompile(`^rules\.\w+`).ReplaceAllString(key, "rules.RULE"))
-	}
-	wantSameSet(t, "keys", want, slices.Collect(maps.Keys(keys)))
-	for key, values := range map[string][]string{
-		"apiVersion": {apiVersion}, "kind": {kind}, "runtime.stream": asStrings(streams),
-		"sidecars.markers": asStrings(markers), "sidecars.exit": asStrings(exits), "rules.RULE.mode": asStrings(modes),
-	} {
-		if cell := "`" + strings.Join(values, "`, `") + "` |"; !strings.Contains(keys[key], cell) {
-			t.Errorf("the row of %s lacks %s", key, cell)
-		}
-	}
-
-	rules := map[string]string{}
-	for _, info := range reconcile.Rules() {
-		canAct := map[bool]string{true: "yes", false: "no"}[len(info.Actions) > 0]
-		rules[string(info.Rule)] = fmt.Sprintf("`%s` | `%s` | %s", info.Mode, shortDuration(info.After), canAct)
-	}
-	if diff := cmp.Diff(rules, table(t, manual, "Rule defaults")); diff != "" {
-		t.Errorf("rule defaults (-want +got):\n%s", diff)
-	}
-
-	for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(manual, -1) {
+	for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(manual), -1) {
 		mustParse(t, example[1])
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,33 +21,32 @@ func scoped(namespace string) string { return "scope: {namespaces: [" + namespac
 type running struct {
 	t       *testing.T
 	hangup  chan os.Signal
-	reloads chan Reload
+	reloads chan Status
 }
 
-// run returns once the watches are in place.
-func run(t *testing.T, quiet time.Duration, paths ...string) running {
+// run polls the files at that period.
+func run(t *testing.T, period time.Duration, paths ...string) running {
 	t.Helper()
 	w, err := NewWatcher(paths)
 	must(t, err)
-	w.quiet, w.removal = quiet, 50*time.Millisecond
-	r := running{t: t, hangup: make(chan os.Signal), reloads: make(chan Reload, 1000)}
+	w.poll, w.quiet, w.removal = period, period, 50*time.Millisecond
+	r := running{t: t, hangup: make(chan os.Signal), reloads: make(chan Status, 1000)}
 
 	ctx, cancel := context.WithCancel(t.Context())
-	done := make(chan error)
-	go func() { done <- w.Run(ctx, r.hangup, func(reload Reload) { r.reloads <- reload }) }()
+	var watching sync.WaitGroup
+	watching.Go(func() { w.Run(ctx, r.hangup, func(reload Status) { r.reloads <- reload }) })
 	t.Cleanup(func() {
 		cancel()
-		must(t, <-done)
+		watching.Wait()
 	})
 	r.hangup <- syscall.SIGHUP
-	r.await("the first report", func(Reload) bool { return true })
+	r.await("the first report", func(Status) bool { return true })
 	return r
 }
 
-func (r running) await(what string, ok func(Reload) bool) Reload {
+func (r running) await(what string, ok func(Status) bool) Status {
 	r.t.Helper()
-	// Shorter than retryPeriod, so that polling cannot stand in for a missing watch.
-	timeout := time.After(retryPeriod - time.Second)
+	timeout := time.After(time.Minute)
 	for {
 		select {
 		case reload := <-r.reloads:
@@ -61,7 +61,7 @@ func (r running) await(what string, ok func(Reload) bool) Reload {
 
 func (r running) awaitScope(namespace string) {
 	r.t.Helper()
-	r.await("namespace "+namespace, func(reload Reload) bool {
+	r.await("namespace "+namespace, func(reload Status) bool {
 		return reload.Err == nil && slices.Equal(reload.Config.Policy.Scope.Namespaces, []string{namespace})
 	})
 }
@@ -87,13 +87,7 @@ func TestRunFollowsEveryKindOfChange(t *testing.T) {
 			_ = os.Symlink(filepath.Join(filepath.Dir(path), "real", "file"), path)
 		},
 		"ConfigMap": func(t *testing.T, path, version string) {
-			dir := filepath.Dir(path)
-			old, _ := filepath.EvalSymlinks(filepath.Join(dir, "..data"))
-			write(t, filepath.Join(dir, ".."+version, "config.yaml"), scoped(version))
-			must(t, os.Symlink(".."+version, filepath.Join(dir, "..data_tmp")))
-			must(t, os.Rename(filepath.Join(dir, "..data_tmp"), filepath.Join(dir, "..data")))
-			_ = os.Symlink(filepath.Join("..data", "config.yaml"), path)
-			must(t, os.RemoveAll(old))
+			project(t, filepath.Dir(path), "config.yaml", scoped(version))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -132,11 +126,11 @@ func TestRunReportsAWrongFileAndItsRepair(t *testing.T) {
 	path := writeAll(t, "dryRun: true\n")[0]
 	r := run(t, time.Millisecond, path)
 	write(t, path, "dryRun: fals")
-	if refused := r.await("an error", func(reload Reload) bool { return reload.Err != nil }); !refused.Config.Policy.DryRun {
+	if refused := r.await("an error", func(reload Status) bool { return reload.Err != nil }); !refused.Config.Policy.DryRun {
 		t.Error("a wrong file ended the dry run")
 	}
 	write(t, path, "dryRun: true\n")
-	r.await("the repair", func(reload Reload) bool { return reload.Err == nil })
+	r.await("the repair", func(reload Status) bool { return reload.Err == nil })
 }
 
 func TestAFileCountsAsRemovedOnlyOnceItStaysAway(t *testing.T) {
@@ -146,9 +140,9 @@ func TestAFileCountsAsRemovedOnlyOnceItStaysAway(t *testing.T) {
 	start := time.Now()
 	wantDry := func(elapsed time.Duration, want bool) {
 		t.Helper()
-		w.reload(start.Add(elapsed))
-		if got := w.Current().Policy.DryRun; got != want || (len(w.Absent()) == 0) != want {
-			t.Fatalf("after %s: dryRun is %t, want %t; absent: %v", elapsed, got, want, w.Absent())
+		w.reload(start.Add(elapsed), 0)
+		if got := w.Status().Config.Policy.DryRun; got != want || (len(w.Status().Absent) == 0) != want {
+			t.Fatalf("after %s: dryRun is %t, want %t; absent: %v", elapsed, got, want, w.Status().Absent)
 		}
 	}
 	must(t, os.Remove(paths[1]))
@@ -166,11 +160,11 @@ func TestAMissingFleetFileKeepsItsContentAndLetsTheNodeStop(t *testing.T) {
 	must(t, err)
 	must(t, os.Remove(paths[0]))
 	write(t, paths[1], "dryRun: true")
-	got, _ := w.reload(time.Now())
+	got, _ := w.reload(time.Now(), 0)
 	if !errors.Is(got.Err, fs.ErrNotExist) || !got.Config.Policy.DryRun || len(got.Config.Policy.Scope.Namespaces) != 1 {
 		t.Errorf("got %+v", got)
 	}
-	if _, changed := w.reload(time.Now()); changed {
+	if _, changed := w.reload(time.Now(), 0); changed {
 		t.Error("the same outcome counts as a change")
 	}
 }
@@ -180,12 +174,32 @@ func TestRuntimeKeysNeedARestart(t *testing.T) {
 	w, err := NewWatcher(paths)
 	must(t, err)
 	write(t, paths[0], "runtime: {stream: Poll, endpoint: /run/other.sock}")
-	got, _ := w.reload(time.Now())
+	got, _ := w.reload(time.Now(), 0)
 	if strings.Join(got.NeedsRestart, " ") != "runtime.stream runtime.endpoint" || got.Config.Runtime != (Runtime{Stream: cri.StreamCRI}) {
 		t.Errorf("got %+v", got)
 	}
 	write(t, paths[0], "runtime: {stream: CRI}")
-	if got, _ := w.reload(time.Now()); len(got.NeedsRestart) > 0 {
+	if got, _ := w.reload(time.Now(), 0); len(got.NeedsRestart) > 0 {
 		t.Errorf("after going back, %v still need a restart", got.NeedsRestart)
+	}
+}
+
+func TestAPlainFileCountsOnlyOnceItStaysTheSame(t *testing.T) {
+	path := writeAll(t, "dryRun: true\n")[0]
+	w, err := NewWatcher([]string{path})
+	must(t, err)
+	now := time.Now()
+	poll := func() (Status, bool) {
+		now = now.Add(pollPeriod)
+		return w.reload(now, quietPeriod)
+	}
+	for _, content := range []string{"", "dryRun: false\n", "dryRun: false\n# Only here:\n", "dryRun: false\n# Only here:\n" + scoped("a")} {
+		write(t, path, content)
+		if got, changed := poll(); changed {
+			t.Fatalf("%q counts while the file is being written: %+v", content, got)
+		}
+	}
+	if got, _ := poll(); got.Err != nil || got.Config.DryRun || len(got.Config.Scope.Namespaces) != 1 {
+		t.Errorf("got %+v", got)
 	}
 }
