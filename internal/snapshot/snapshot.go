@@ -40,7 +40,11 @@ type Snapshot struct {
 	NodeName string           `json:"nodeName"`
 	Node     reconcile.Node   `json:"node"`
 	Policy   reconcile.Policy `json:"policy"`
-	Pods     []Pod            `json:"pods"`
+	// ConfigRefusal says why the agent has refused a configuration file. Policy then has that file's last good content.
+	ConfigRefusal string `json:"configRefusal,omitempty"`
+	// AgentError says why an agent that is there could not be asked. Policy is then what the files say.
+	AgentError string `json:"agentError,omitempty"`
+	Pods       []Pod  `json:"pods"`
 }
 
 // Pod is one pod's part of a reconcile.Input.

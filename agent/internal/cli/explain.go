@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -60,19 +63,34 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	report, out := explain.New(taken), cmd.OutOrStdout()
+	report, notes, out := explain.New(taken), configNotes(taken), cmd.OutOrStdout()
 	switch {
 	case o.output == "json":
-		return text.WriteJSON(out, report)
+		return text.WriteJSON(out, struct {
+			explain.Report
+			Notes []string `json:"notes,omitempty"`
+		}{report, notes})
 	case ref.Name == "":
-		return report.PrintNode(out, wantsColour(out))
+		err = report.PrintNode(out, wantsColour(out))
+	default:
+		err = report.PrintPods(out, wantsColour(out))
 	}
-	return report.PrintPods(out, wantsColour(out))
+	return cmp.Or(err, printNotes(out, notes))
+}
+
+func printNotes(out io.Writer, notes []string) error {
+	for _, note := range notes {
+		paragraph := strings.ReplaceAll(wordwrap.WrapString(text.Printable(note), 96), "\n", "\n  ")
+		if _, err := fmt.Fprintf(out, "\nNote\n  %s\n", paragraph); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (o *explainOptions) snapshot(cmd *cobra.Command, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	if o.file == "" {
-		return o.source.take(cmd.Context(), ref)
+		return o.source.take(cmd, ref)
 	}
 	read, err := readSnapshot(cmd, o.file)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/podmedic/podmedic/agent/internal/node/config"
 	"github.com/podmedic/podmedic/agent/internal/node/controller"
 	"github.com/podmedic/podmedic/agent/internal/node/kube"
+	"github.com/podmedic/podmedic/agent/internal/node/liveconfig"
 	"github.com/podmedic/podmedic/agent/internal/node/server"
 	"github.com/podmedic/podmedic/agent/internal/version"
 	"github.com/podmedic/podmedic/cri"
@@ -112,6 +113,10 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 		})
 		return nil
 	})
+	group.Go(func() error {
+		liveconfig.SocketFor(api.Node(), o.node.configPaths()).Serve(ctx, log, func() liveconfig.Answer { return answerFrom(files.Status()) })
+		return nil
+	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -135,6 +140,14 @@ func connect(node *nodeFlags, cluster *kubeFlags, runtimeOptions cri.Options, on
 	}
 	runtime, err := cri.Connect(runtimeOptions)
 	return api, runtime, err
+}
+
+func answerFrom(status config.Status) liveconfig.Answer {
+	answer := liveconfig.Answer{Version: version.String(), Config: status.Config}
+	if status.Err != nil {
+		answer.Refusal = status.Err.Error()
+	}
+	return answer
 }
 
 func logReload(log *slog.Logger, reload config.Status) {

@@ -20,9 +20,12 @@ command, argument, log or foreign annotation.`,
 			if err != nil {
 				return err
 			}
-			taken, err := from.take(cmd.Context(), ref)
+			taken, err := from.take(cmd, ref)
 			if err != nil {
 				return err
+			}
+			for _, note := range configNotes(taken) {
+				warn(cmd.ErrOrStderr(), note)
 			}
 			return taken.Write(cmd.OutOrStdout())
 		},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/podmedic/podmedic/agent/internal/client/remote"
 	"github.com/podmedic/podmedic/agent/internal/node/collect"
 	"github.com/podmedic/podmedic/agent/internal/node/config"
+	"github.com/podmedic/podmedic/agent/internal/node/liveconfig"
 	"github.com/podmedic/podmedic/internal/snapshot"
 )
 
@@ -46,34 +48,50 @@ func (s *source) podRef(args []string) (snapshot.PodRef, error) {
 	return ref, err
 }
 
-func (s *source) take(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
+func (s *source) take(cmd *cobra.Command, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
 	_, unknownNode := s.node.nodeName()
 	take := s.takeHere
 	if s.node.endpoint == "" && (s.plugin || unknownNode != nil) {
 		take = s.takeFromAgent
 	}
-	taken, err := take(ctx, ref)
+	taken, err := take(cmd.Context(), ref, cmd.ErrOrStderr())
 	if err != nil {
 		return nil, err
 	}
 	return taken, narrow(taken, ref)
 }
 
-func (s *source) takeHere(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
-	settings, err := config.Load(s.node.configPaths())
-	if err != nil {
-		return nil, err
+// takeHere uses the running agent's configuration, and the files only if no agent answers.
+func (s *source) takeHere(ctx context.Context, ref snapshot.PodRef, stderr io.Writer) (*snapshot.Snapshot, error) {
+	// connect reports a missing name.
+	name, _ := s.node.nodeName()
+	agent, askErr := liveconfig.SocketFor(name, s.node.configPaths()).Ask()
+	settings := agent.Config
+	if askErr != nil {
+		var err error
+		if settings, err = config.Load(s.node.configPaths()); err != nil {
+			return nil, fmt.Errorf("%w\nThe file was read because the agent could not be asked: %w", err, askErr)
+		}
 	}
+	warnOfVersion(stderr, "The agent on node "+name, agent.Version)
 	options := s.node.runtimeOptions(settings.Runtime)
 	api, runtime, err := connect(&s.node, &s.kube, options, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%w\nThis reads the node that it runs on. From elsewhere, use the plugin: kubectl podmedic", err)
 	}
 	defer runtime.Close()
-	return collect.Node{API: api, Runtime: runtime, Policy: settings.Policy, AgentPod: options.AgentPod}.Snapshot(ctx, ref)
+	taken, err := collect.Node{API: api, Runtime: runtime, Policy: settings.Policy, AgentPod: options.AgentPod}.Snapshot(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	taken.ConfigRefusal = agent.Refusal
+	if askErr != nil && !errors.Is(askErr, liveconfig.ErrNoAgent) {
+		taken.AgentError = askErr.Error()
+	}
+	return taken, nil
 }
 
-func (s *source) takeFromAgent(ctx context.Context, ref snapshot.PodRef) (*snapshot.Snapshot, error) {
+func (s *source) takeFromAgent(ctx context.Context, ref snapshot.PodRef, stderr io.Writer) (*snapshot.Snapshot, error) {
 	if ref.Name == "" && s.node.name == "" {
 		return nil, errors.New("name a pod, or a node with --node-name")
 	}
@@ -89,7 +107,12 @@ func (s *source) takeFromAgent(ctx context.Context, ref snapshot.PodRef) (*snaps
 			return nil, err
 		}
 	}
-	return remote.Snapshot(ctx, connection, remote.Request{AgentNamespace: s.agentNamespace, Node: s.node.name, Pod: ref})
+	taken, err := remote.Snapshot(ctx, connection, remote.Request{AgentNamespace: s.agentNamespace, Node: s.node.name, Pod: ref})
+	if err != nil {
+		return nil, err
+	}
+	warnOfVersion(stderr, "The agent on node "+taken.NodeName, taken.TakenBy)
+	return taken, nil
 }
 
 // narrow leaves in the snapshot only the pods that the reference covers.
@@ -115,6 +138,7 @@ func readSnapshot(cmd *cobra.Command, path string) (*snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	warnOfVersion(cmd.ErrOrStderr(), "The program that took this snapshot", s.TakenBy)
 	return s, nil
 }
 

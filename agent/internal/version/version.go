@@ -29,6 +29,16 @@ func String() string {
 	return format(release, commit, settings)
 }
 
+// Differs reports whether another podmedic is known to be of another version than this one.
+func Differs(other string) bool { return differ(String(), other) }
+
+// differ compares commits only where both builds recorded one.
+func differ(a, b string) bool {
+	releaseA, commitA, _ := strings.Cut(a, "+")
+	releaseB, commitB, _ := strings.Cut(b, "+")
+	return b != "" && (releaseA != releaseB || commitA != "" && commitB != "" && commitA != commitB)
+}
+
 func format(tag, revision string, settings []debug.BuildSetting) string {
 	tag = strings.TrimSpace(tag)
 	if revision == "" {

@@ -33,3 +33,22 @@ func TestStringIsASemanticVersion(t *testing.T) {
 		t.Errorf("String() = %q", got)
 	}
 }
+
+func TestDiffer(t *testing.T) {
+	for _, test := range []struct {
+		own, other string
+		want       bool
+	}{
+		{"v0.1.0", "v0.1.0", false},
+		{"v0.1.0", "v0.2.0", true},
+		{"v0.1.0", "v0.1.0+abc", false},
+		{"v0.1.0+abc", "v0.1.0", false},
+		{"v0.1.0+abc", "v0.1.0+abc", false},
+		{"v0.1.0+abc", "v0.1.0+def", true},
+		{"v0.1.0+abc", "", false},
+	} {
+		if got := differ(test.own, test.other); got != test.want {
+			t.Errorf("differ(%q, %q) = %t", test.own, test.other, got)
+		}
+	}
+}
