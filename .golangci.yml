@@ -35,6 +35,8 @@ linters:
           deny:
             - pkg: github.com/podmedic/podmedic/test
               desc: test helpers stay out of the product
+            - pkg: github.com/podmedic/podmedic/internal/test
+              desc: test helpers stay out of the product
             - pkg: github.com/podmedic/podmedic/hack
               desc: release tooling stays out of the product
         # An allow list, so that no I/O, log or metric can come in under another name.

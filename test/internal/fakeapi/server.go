@@ -1,5 +1,5 @@
 // Package fakeapi is the least of an API server that the agent needs. Like a real one it speaks protobuf
-// over HTTP/2. It logs every request, and lets a test fail any of them.
+// over HTTP/2, and it keeps its objects in an apistore.Store. It logs every request, and lets a test fail any of them.
 package fakeapi
 
 import (
@@ -15,15 +15,15 @@ import (
 	"sync"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/podmedic/podmedic/internal/test/apistore"
 )
 
 // Kind is a kind of request.
@@ -31,17 +31,18 @@ type Kind string
 
 // The kinds of request that are served.
 const (
-	GetNode      Kind = "GetNode"
-	GetLease     Kind = "GetLease"
-	ReviewAccess Kind = "ReviewAccess"
-	ListPods     Kind = "ListPods"
-	WatchPods    Kind = "WatchPods"
-	GetPod       Kind = "GetPod"
-	PatchStatus  Kind = "PatchStatus"
-	EvictPod     Kind = "EvictPod"
-	DeletePod    Kind = "DeletePod"
-	ListEvents   Kind = "ListEvents"
-	CreateEvent  Kind = "CreateEvent"
+	GetNode        Kind = "GetNode"
+	GetLease       Kind = "GetLease"
+	ReviewAccess   Kind = "ReviewAccess"
+	ListPods       Kind = "ListPods"
+	WatchPods      Kind = "WatchPods"
+	GetPod         Kind = "GetPod"
+	PatchStatus    Kind = "PatchStatus"
+	EvictPod       Kind = "EvictPod"
+	DeletePod      Kind = "DeletePod"
+	GetStatefulSet Kind = "GetStatefulSet"
+	ListEvents     Kind = "ListEvents"
+	CreateEvent    Kind = "CreateEvent"
 )
 
 // Mutates reports whether the request changes anything.
@@ -72,18 +73,14 @@ func Failure(code int) error {
 
 // Server is the fake. It is safe for concurrent use.
 type Server struct {
+	*apistore.Store
 	kubeconfig string
 
 	mu       sync.Mutex
 	hook     Hook
 	requests []Request
-	// A stored pod is never changed, only replaced.
-	pods map[types.NamespacedName]*corev1.Pod
-	// history holds every change of a pod. A resource version is a count of them.
-	history []watch.Event
-	// changed is closed and replaced with each change, and cut to end the watches.
-	changed, cut chan struct{}
-	events       []corev1.Event
+	// cut is closed and replaced to end the watches.
+	cut chan struct{}
 }
 
 var (
@@ -93,10 +90,7 @@ var (
 
 // Start serves on loopback until the test ends.
 func Start(tb testing.TB) *Server {
-	s := &Server{
-		kubeconfig: filepath.Join(tb.TempDir(), "kubeconfig"),
-		pods:       map[types.NamespacedName]*corev1.Pod{}, changed: make(chan struct{}), cut: make(chan struct{}),
-	}
+	s := &Server{Store: apistore.New(), kubeconfig: filepath.Join(tb.TempDir(), "kubeconfig"), cut: make(chan struct{})}
 	server := httptest.NewUnstartedServer(s.routes())
 	server.EnableHTTP2 = true
 	server.Config.ErrorLog = log.New(io.Discard, "", 0) // Tests kill their clients.
@@ -133,7 +127,7 @@ func (s *Server) Requests() []Request {
 	return slices.Clip(s.requests)
 }
 
-// handler is called with Server.mu held, and returns an object that nothing else refers to.
+// handler returns an object that nothing else refers to.
 type handler func(Request) (runtime.Object, error)
 
 func (s *Server) routes() http.Handler {
@@ -157,6 +151,7 @@ func (s *Server) routes() http.Handler {
 	route("PATCH "+namespace+"/pods/{name}/status", PatchStatus, s.patchStatus)
 	route("POST "+namespace+"/pods/{name}/eviction", EvictPod, s.evictPod)
 	route("DELETE "+namespace+"/pods/{name}", DeletePod, s.deletePod)
+	route("GET /apis/apps/v1/namespaces/{namespace}/statefulsets/{name}", GetStatefulSet, s.getStatefulSet)
 	route("GET "+namespace+"/events", ListEvents, s.listEvents)
 	route("POST "+namespace+"/events", CreateEvent, s.createEvent)
 	return mux
@@ -173,8 +168,6 @@ func (s *Server) dispatch(r *http.Request, kind Kind, handle handler) (reply run
 	hook := s.hook
 	s.mu.Unlock()
 	serve := func() (err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		reply, err = handle(request)
 		return err
 	}

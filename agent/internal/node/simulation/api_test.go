@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
-	"time"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -15,42 +13,39 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/fake"
 	clienttesting "k8s.io/client-go/testing"
+	"k8s.io/utils/ptr"
 
 	"github.com/podmedic/podmedic/reconcile"
 )
 
 const nodeName = "node"
 
-type apiState struct {
-	// changes is the history that watches read. A change's place in it is its resource version.
-	changes []watch.Event
-	events  []corev1.Event
-	evicted map[types.UID]eviction
-}
-
-type eviction struct {
-	at time.Time
-	by *agent
-}
-
 type podWatch struct {
 	*watch.RaceFreeFakeWatcher
 	next int
 }
 
-func (w *world) publish(p *pod) {
-	p.object.ResourceVersion = strconv.Itoa(len(w.api.changes) + 1)
-	change := watch.Event{Type: watch.Modified, Object: p.object.DeepCopy()}
-	if p.removed {
-		change.Type = watch.Deleted
+// followAPI brings each pod's object up to date. It follows every write to the store.
+func (w *world) followAPI() {
+	changes, _ := w.api.Changes(w.resourceVersion)
+	w.resourceVersion += len(changes)
+	for _, change := range changes {
+		object := change.Object.(*corev1.Pod)
+		p := w.podWithUID(object.UID)
+		p.object, p.removed = object, change.Type == watch.Deleted
 	}
-	w.api.changes = append(w.api.changes, change)
+}
+
+func (w *world) podWithUID(uid types.UID) *pod {
+	if at := slices.IndexFunc(w.pods, func(p *pod) bool { return p.object.UID == uid }); at >= 0 {
+		return w.pods[at]
+	}
+	return nil
 }
 
 func (w *world) deliverWatches() {
@@ -61,9 +56,10 @@ func (w *world) deliverWatches() {
 			a.watch.Stop()
 			a.watch = nil
 		case !w.has(watchLate):
-			for last := min(len(w.api.changes), a.watch.next+int(watch.DefaultChanSize)/2); a.watch.next < last; a.watch.next++ {
-				change := w.api.changes[a.watch.next]
+			changes, _ := w.api.Changes(a.watch.next)
+			for _, change := range changes[:min(len(changes), int(watch.DefaultChanSize)/2)] {
 				a.watch.Action(change.Type, change.Object.DeepCopyObject())
+				a.watch.next++
 			}
 		}
 	}
@@ -97,6 +93,9 @@ func (w *world) clientset(a *agent) *fake.Clientset {
 }
 
 func (w *world) serve(a *agent, action clienttesting.Action) (runtime.Object, error) {
+	key := func(name string) types.NamespacedName {
+		return types.NamespacedName{Namespace: action.GetNamespace(), Name: name}
+	}
 	switch action.GetVerb() + " " + action.GetResource().Resource + "/" + action.GetSubresource() {
 	case "get nodes/":
 		return &corev1.Node{Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: "v1.37.2"}}}, nil
@@ -105,62 +104,40 @@ func (w *world) serve(a *agent, action clienttesting.Action) (runtime.Object, er
 	case "create selfsubjectaccessreviews/":
 		return &authorizationv1.SelfSubjectAccessReview{Status: authorizationv1.SubjectAccessReviewStatus{Allowed: true}}, nil
 	case "list events/":
-		about := action.(clienttesting.ListAction).GetListRestrictions().Fields
-		return &corev1.EventList{Items: slices.DeleteFunc(slices.Clone(w.api.events), func(e corev1.Event) bool {
-			return !about.Matches(fields.Set{"involvedObject.uid": string(e.InvolvedObject.UID)})
-		})}, nil
+		only := action.(clienttesting.ListAction).GetListRestrictions()
+		return w.api.ListEvents(action.GetNamespace(), only.Fields, only.Labels), nil
 	case "create events/":
 		return nil, w.createEvent(a, action.(clienttesting.CreateAction).GetObject().(*corev1.Event))
 	case "list pods/":
-		list := &corev1.PodList{ListMeta: metav1.ListMeta{ResourceVersion: strconv.Itoa(len(w.api.changes))}}
-		for _, p := range w.pods {
-			if !p.removed {
-				list.Items = append(list.Items, *p.object.DeepCopy())
-			}
-		}
-		return list, nil
+		return w.api.ListPods(action.(clienttesting.ListAction).GetListRestrictions().Fields), nil
 	case "get pods/":
-		p, err := w.named(action.(clienttesting.GetAction).GetName())
-		if err != nil {
-			return nil, err
-		}
-		return p.object.DeepCopy(), nil
+		return w.api.GetPod(key(action.(clienttesting.GetAction).GetName()))
 	case "patch pods/status":
-		return nil, w.patch(a, action.(clienttesting.PatchAction))
+		request := action.(clienttesting.PatchAction)
+		return nil, w.patch(a, key(request.GetName()), request.GetPatch())
 	case "create pods/eviction":
 		request := action.(clienttesting.CreateAction).GetObject().(*policyv1.Eviction)
-		return nil, w.withPod(request.Name, request.DeleteOptions.Preconditions.UID, func(p *pod) { w.evict(a, p) })
+		return nil, w.disrupt(a, "evict", key(request.Name), request.DeleteOptions, w.checkEviction)
 	case "delete pods/":
 		request := action.(clienttesting.DeleteAction)
-		return nil, w.withPod(request.GetName(), request.GetDeleteOptions().Preconditions.UID, func(p *pod) { w.forceDelete(a, p) })
+		return nil, w.disrupt(a, "delete", key(request.GetName()), new(request.GetDeleteOptions()), w.checkForcedDeletion)
 	}
 	w.t.Errorf("a request that the agent has no right to: %v", action)
 	return nil, errAway
 }
 
-func (w *world) named(name string) (*pod, error) {
-	if at := slices.IndexFunc(w.pods, func(p *pod) bool { return !p.removed && p.object.Name == name }); at >= 0 {
-		return w.pods[at], nil
+// targetOf returns the pod that a write to the name would reach, or nil.
+func (w *world) targetOf(key types.NamespacedName, precondition types.UID) *pod {
+	object := w.api.Pod(key)
+	if object == nil {
+		return nil
 	}
-	return nil, apierrors.NewNotFound(corev1.Resource("pods"), name)
+	p := w.podWithUID(object.UID)
+	w.require(precondition != "", p, "a write that is not tied to a UID")
+	return p
 }
 
-var errConflict = apierrors.NewConflict(corev1.Resource("pods"), "", errors.New("a precondition failed"))
-
-func (w *world) withPod(name string, uid *types.UID, write func(*pod)) error {
-	p, err := w.named(name)
-	if err != nil {
-		return err
-	}
-	w.require(uid != nil && *uid != "", p, "a write that is not tied to a UID")
-	if uid != nil && *uid != p.object.UID {
-		return errConflict
-	}
-	write(p)
-	return nil
-}
-
-func (w *world) patch(a *agent, request clienttesting.PatchAction) error {
+func (w *world) patch(a *agent, key types.NamespacedName, body []byte) error {
 	var patch struct {
 		Metadata struct {
 			UID             types.UID
@@ -169,68 +146,50 @@ func (w *world) patch(a *agent, request clienttesting.PatchAction) error {
 		}
 		Status struct{ Conditions []corev1.PodCondition }
 	}
-	decoder := json.NewDecoder(bytes.NewReader(request.GetPatch()))
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&patch); err != nil {
 		w.t.Errorf("a patch of more than conditions and annotations: %v", err)
 	}
-	var conflict error
-	err := w.withPod(request.GetName(), &patch.Metadata.UID, func(p *pod) {
-		if version := patch.Metadata.ResourceVersion; version != "" && version != p.object.ResourceVersion {
-			conflict = errConflict
-			return
-		}
-		w.requireMayWrite(p)
-		for key := range patch.Metadata.Annotations {
-			w.require(key == reconcile.AnnotationPreStopClaimed, p, "a write of annotation "+key)
-		}
-		maps.Copy(p.object.Annotations, patch.Metadata.Annotations)
-		for _, c := range patch.Status.Conditions {
-			w.require(reconcile.OwnsCondition(c.Type), p, "a write of condition "+string(c.Type))
-			p.object.Status.Conditions = append(slices.DeleteFunc(p.object.Status.Conditions, func(old corev1.PodCondition) bool { return old.Type == c.Type }), c)
-		}
-		w.publish(p)
-		w.acted(a, p, "patch "+string(request.GetPatch()))
-	})
-	return errors.Join(err, conflict)
+	p := w.targetOf(key, patch.Metadata.UID)
+	if _, err := w.api.PatchPodStatus(key, body); err != nil {
+		return err
+	}
+	w.followAPI()
+	w.requireMayWrite(p)
+	for annotation := range patch.Metadata.Annotations {
+		w.require(annotation == reconcile.AnnotationPreStopClaimed, p, "a write of annotation "+annotation)
+	}
+	for _, c := range patch.Status.Conditions {
+		w.require(reconcile.OwnsCondition(c.Type), p, "a write of condition "+string(c.Type))
+	}
+	w.acted(a, p, "patch "+string(body))
+	return nil
 }
 
 func (w *world) createEvent(a *agent, event *corev1.Event) error {
-	if slices.ContainsFunc(w.api.events, func(e corev1.Event) bool { return e.Name == event.Name }) {
-		return apierrors.NewAlreadyExists(corev1.Resource("events"), event.Name)
+	if _, err := w.api.CreateEvent(event); err != nil {
+		return err
 	}
-	event.CreationTimestamp = metav1.Now()
-	w.api.events = append(w.api.events, *event)
-	if at := slices.IndexFunc(w.pods, func(p *pod) bool { return p.object.UID == event.InvolvedObject.UID }); at >= 0 {
-		w.requireMayWrite(w.pods[at])
-		w.acted(a, w.pods[at], "event "+event.Reason)
+	if p := w.podWithUID(event.InvolvedObject.UID); p != nil {
+		w.requireMayWrite(p)
+		w.acted(a, p, "event "+event.Reason)
 	}
 	return nil
 }
 
-func (w *world) evict(a *agent, p *pod) {
-	w.require(p.kind == initSkipped && *p.object.Spec.Priority == 0, p, "an eviction of a healthy or critical pod")
-	if w.t.Failed() {
-		return
+// disrupt carries out an eviction or a deletion. The check sees the pod as it was before.
+func (w *world) disrupt(a *agent, what string, key types.NamespacedName, options *metav1.DeleteOptions, check func(*agent, *pod)) error {
+	var uid types.UID
+	if options != nil && options.Preconditions != nil {
+		uid = ptr.Deref(options.Preconditions.UID, "")
 	}
-	w.requireKubeletUp(p)
-	w.requireWithinRate(a, p)
-	// Agents learn of each other's evictions from the Event, which comes a moment later or, after a kill, never.
-	owner := p.object.OwnerReferences[0].UID
-	last := w.api.evicted[owner]
-	recorded := slices.ContainsFunc(w.api.events, func(e corev1.Event) bool {
-		return e.Labels["podmedic.io/evicted-owner"] == string(owner) && e.CreationTimestamp.Time.Equal(last.at) && time.Now().After(last.at)
-	})
-	w.require(time.Since(last.at) >= 10*time.Minute || (last.by != a && !recorded), p, "its owner has just lost a pod")
-	w.api.evicted[owner] = eviction{time.Now(), a}
-	w.deletePod(p, *p.object.Spec.TerminationGracePeriodSeconds)
-	w.acted(a, p, "evict")
-}
-
-func (w *world) forceDelete(a *agent, p *pod) {
-	w.require(p.object.DeletionTimestamp != nil && len(p.running()) == 0 && !p.sandbox.Ready, p, "a deletion of a pod that is not stopped")
-	w.requireKubeletUp(p)
-	w.requireWithinRate(a, p)
-	w.deletePod(p, 0)
-	w.acted(a, p, "delete")
+	p := w.targetOf(key, uid)
+	if err := w.api.DeletePod(key, options); err != nil {
+		return err
+	}
+	check(a, p)
+	w.followAPI()
+	w.acted(a, p, what)
+	return nil
 }

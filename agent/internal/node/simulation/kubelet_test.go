@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podmedic/podmedic/internal/test/apistore"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -103,9 +104,6 @@ func (w *world) startPod(p *pod) {
 	}
 	if p.kind == initSkipped {
 		p.sandbox.Attempt = 1
-		p.object.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: "setup", State: corev1.ContainerState{
-			Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(w.began.Add(-time.Hour))},
-		}}}
 	}
 	w.start(p, "work", p.work[0])
 	if len(p.object.Spec.Containers) > 1 {
@@ -130,12 +128,15 @@ func (w *world) recordEvent(p *pod, container, eventType, reason, message string
 		}
 	}
 	now := metav1.NewTime(time.Now().Truncate(time.Second))
-	w.api.events = append(w.api.events, corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: p.object.Namespace, Name: fmt.Sprintf("%s.%x", p.object.Name, time.Now().UnixNano())},
+	_, err := w.api.CreateEvent(&corev1.Event{
+		ObjectMeta:     metav1.ObjectMeta{Namespace: p.object.Namespace, Name: fmt.Sprintf("%s.%d", p.object.Name, len(w.api.Events()))},
 		InvolvedObject: corev1.ObjectReference{UID: p.object.UID, FieldPath: "spec.containers{" + container + "}"},
 		Source:         corev1.EventSource{Component: "kubelet"},
 		Type:           eventType, Reason: reason, Message: message, Count: count, FirstTimestamp: now, LastTimestamp: now,
 	})
+	if err != nil {
+		w.t.Error(err)
+	}
 }
 
 func (w *world) terminate(p *pod) {
@@ -201,8 +202,10 @@ func (w *world) writeStatus(p *pod, phase corev1.PodPhase) {
 		generation = 0
 	}
 	if status := &p.object.Status; status.Phase != phase || status.ObservedGeneration != generation || !reflect.DeepEqual(status.ContainerStatuses, statuses) {
-		status.Phase, status.ObservedGeneration, status.ContainerStatuses = phase, generation, statuses
-		w.publish(p)
+		w.api.Update(apistore.Key(p.object), func(object *corev1.Pod) {
+			object.Status.Phase, object.Status.ObservedGeneration, object.Status.ContainerStatuses = phase, generation, statuses
+		})
+		w.followAPI()
 	}
 }
 

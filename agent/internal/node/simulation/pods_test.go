@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/podmedic/podmedic/internal/test/apistore"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -43,7 +44,7 @@ const never = 1000 * time.Hour
 
 type pod struct {
 	kind kind
-	// object is what the API has, unless the pod is removed.
+	// object is the last version that the API had. Only a write to the store may change it.
 	object  *corev1.Pod
 	removed bool
 	// troubled says that an outage struck during the pod's life, so that a report about it may be right.
@@ -138,12 +139,16 @@ func (w *world) createPod(name string) {
 	case initSkipped:
 		o.Spec.InitContainers = []corev1.Container{{Name: "setup", Image: image}}
 		o.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", UID: types.UID(fmt.Sprint("owner-", w.chance.IntN(2))), Controller: ptr.To(true)}}
+		o.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: "setup", State: corev1.ContainerState{
+			Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(w.began.Add(-time.Hour))},
+		}}}
 		o.Spec.Priority = ptr.To([]int32{0, 0, 2_000_000_000}[w.chance.IntN(3)])
 		p.deleteAt = time.Now().Add(never)
 	}
 	w.pods = append(w.pods, p)
 	w.tell(p.name() + ": created as " + name)
-	w.publish(p)
+	w.api.Put(o)
+	w.followAPI()
 }
 
 func (w *world) makeJob(p *pod, preStop *corev1.Lifecycle) {
@@ -200,10 +205,8 @@ func (w *world) stepUser(p *pod) {
 
 func (w *world) deletePod(p *pod, grace int64) {
 	w.tell(fmt.Sprintf("%s: deleted with grace %d", p.name(), grace))
-	p.object.DeletionGracePeriodSeconds, p.object.Generation = &grace, 2
-	p.object.DeletionTimestamp = ptr.To(metav1.NewTime(time.Now().Add(p.grace())))
-	p.removed = grace == 0 && len(p.object.Finalizers) == 0
-	w.publish(p)
+	w.api.Delete(apistore.Key(p.object), grace)
+	w.followAPI()
 }
 
 func (w *world) startContainer(p *pod, name string, r run) *container {

@@ -73,8 +73,8 @@ func (r runtimeModel) Watch(ctx context.Context, _ cri.Stream, listed func(cri.R
 }
 
 func (r runtimeModel) byUID(uid types.UID) *pod {
-	if at := slices.IndexFunc(r.pods, func(p *pod) bool { return p.object.UID == uid }); at >= 0 && !r.agent.onEmpty && r.pods[at].sandbox.ID != "" {
-		return r.pods[at]
+	if p := r.podWithUID(uid); p != nil && !r.agent.onEmpty && p.sandbox.ID != "" {
+		return p
 	}
 	return nil
 }

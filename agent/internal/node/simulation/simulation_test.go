@@ -23,6 +23,7 @@ import (
 
 	"github.com/podmedic/podmedic/agent/internal/node/controller"
 	"github.com/podmedic/podmedic/agent/internal/node/kube"
+	"github.com/podmedic/podmedic/internal/test/apistore"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -70,11 +71,15 @@ type world struct {
 	// oldKubelet does not say in the status which generation it has seen.
 	oldKubelet bool
 
-	mu      sync.Mutex
-	pods    []*pod
-	until   map[fault]time.Time
-	agents  [2]*agent
-	api     apiState
+	mu     sync.Mutex
+	pods   []*pod
+	until  map[fault]time.Time
+	agents [2]*agent
+	api    *apistore.Store
+	// resourceVersion is how far followAPI has read the store.
+	resourceVersion int
+	// evicted holds the last eviction of each owner's pods.
+	evicted map[types.UID]eviction
 	kubelet kubeletState
 	story   []string
 }
@@ -116,7 +121,7 @@ func simulate(t *testing.T, seed uint64, remedies map[string]int) {
 	w := &world{t: t, chance: rand.New(rand.NewPCG(seed, 0)), began: time.Now(), remedies: remedies, until: map[fault]time.Time{}}
 	w.readTime, w.alwaysSlow = w.between(2*time.Second, 15*time.Second), seed%4 == 0
 	w.oldKubelet = seed%3 == 0
-	w.api.evicted = map[types.UID]eviction{}
+	w.api, w.evicted = apistore.New(), map[types.UID]eviction{}
 	for time.Since(w.began) < stormy+calm && !t.Failed() {
 		w.step()
 		time.Sleep(tick)

@@ -1,12 +1,10 @@
 package fakeapi
 
 import (
-	"slices"
-
 	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
@@ -29,11 +27,38 @@ func reviewAccess(Request) (runtime.Object, error) {
 	return &authorizationv1.SelfSubjectAccessReview{Status: authorizationv1.SubjectAccessReviewStatus{Allowed: true}}, nil
 }
 
-// Events returns every stored Event, oldest first.
-func (s *Server) Events() []corev1.Event {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clip(s.events)
+func (s *Server) getStatefulSet(request Request) (runtime.Object, error) {
+	return s.GetStatefulSet(request.key())
+}
+
+func (s *Server) listPods(request Request) (runtime.Object, error) {
+	selector, err := fields.ParseSelector(request.Fields)
+	if err != nil {
+		return nil, err
+	}
+	return s.ListPods(selector), nil
+}
+
+func (s *Server) getPod(request Request) (runtime.Object, error) { return s.GetPod(request.key()) }
+
+func (s *Server) patchStatus(request Request) (runtime.Object, error) {
+	return s.PatchPodStatus(request.key(), request.Body)
+}
+
+func (s *Server) evictPod(request Request) (runtime.Object, error) {
+	var eviction policyv1.Eviction
+	if err := decode(request, &eviction); err != nil {
+		return nil, err
+	}
+	return &metav1.Status{Status: metav1.StatusSuccess}, s.DeletePod(request.key(), eviction.DeleteOptions)
+}
+
+func (s *Server) deletePod(request Request) (runtime.Object, error) {
+	var options metav1.DeleteOptions
+	if err := decode(request, &options); err != nil {
+		return nil, err
+	}
+	return &metav1.Status{Status: metav1.StatusSuccess}, s.DeletePod(request.key(), &options)
 }
 
 func (s *Server) createEvent(request Request) (runtime.Object, error) {
@@ -41,12 +66,7 @@ func (s *Server) createEvent(request Request) (runtime.Object, error) {
 	if err := decode(request, &event); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(s.events, func(e corev1.Event) bool { return e.Namespace == event.Namespace && e.Name == event.Name }) {
-		return nil, apierrors.NewAlreadyExists(corev1.Resource("events"), event.Name)
-	}
-	event.CreationTimestamp = metav1.Now()
-	s.events = append(s.events, event)
-	return event.DeepCopy(), nil
+	return s.CreateEvent(&event)
 }
 
 func (s *Server) listEvents(request Request) (runtime.Object, error) {
@@ -58,11 +78,5 @@ func (s *Server) listEvents(request Request) (runtime.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := &corev1.EventList{}
-	for _, e := range s.events {
-		if e.Namespace == request.Namespace && byLabel.Matches(labels.Set(e.Labels)) && byField.Matches(fields.Set{"involvedObject.uid": string(e.InvolvedObject.UID)}) {
-			list.Items = append(list.Items, *e.DeepCopy())
-		}
-	}
-	return list, nil
+	return s.ListEvents(request.Namespace, byField, byLabel), nil
 }
