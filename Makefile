@@ -30,7 +30,7 @@ SLOW_PAIRS ?= $(PAIRS)
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build image dist test twins matrix lint bench mutants demo clean help FORCE
+.PHONY: build image dist test twins matrix lint apidiff bench mutants demo clean help FORCE
 
 build: ## Write the static bin/podmedic
 	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
@@ -63,6 +63,9 @@ matrix: ## Run the end-to-end tests on each kubelet and containerd; takes KUBELE
 lint: ## Run go vet and golangci-lint
 	go vet ./...
 	$(GOLANGCI_LINT) run
+
+apidiff: ## Compare the exported Go API with the last release's
+	go run ./test/apidiff
 
 bench: ## Measure the agent on a full node and against the fake runtime; needs root and an idle machine
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m -v ./test/bench ./test/scale
