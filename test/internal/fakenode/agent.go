@@ -1,65 +1,59 @@
 package fakenode
 
 import (
-	"io"
+	"context"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/test/internal/testagent"
 )
 
-const configHeader = "apiVersion: podmedic.io/v1alpha1\nkind: AgentConfiguration\n"
-
-var listenAddress = regexp.MustCompile(`"listen":"(127\.0\.0\.1:\d+)"`)
-
-// Agent is a "podmedic run" process. It ends with the test, at the latest.
+// Agent is a testagent.Process whose methods end the test on an error. It ends with the test, at the latest.
 type Agent struct {
-	node         *Node
-	dir, address string
-	cmd          *exec.Cmd
-	exited       chan struct{}
+	node    *Node
+	process *testagent.Process
 }
 
 // StartAgent starts the agent, and returns once it listens. The configuration has no apiVersion and kind.
 func (n *Node) StartAgent(config string) *Agent {
 	n.tb.Helper()
-	a := &Agent{node: n, dir: n.tb.TempDir(), exited: make(chan struct{})}
-	a.Configure(config)
-	log, err := os.Create(filepath.Join(a.dir, "log"))
+	process, err := testagent.Start(thisMachine(n.tb.TempDir()), testagent.ProcessOptions{
+		Binary: binary, Config: config, Flags: []string{"--profiler"},
+		Kubeconfig: n.API.Kubeconfig(), NodeName: nodeName, RuntimeEndpoint: n.Runtime.Endpoint(),
+	})
+	a := &Agent{n, process}
 	a.check(err)
-	defer log.Close()
-	a.cmd = exec.Command(binary, "run", "--profiler", "--listen=127.0.0.1:0", "--node-name="+nodeName,
-		"--config="+filepath.Join(a.dir, "config", "config.yaml"), "--kubeconfig="+n.API.Kubeconfig(), "--runtime-endpoint="+n.Runtime.Endpoint())
-	// The caller's environment could point the agent at a proxy, or make it think that it is in a pod.
-	a.cmd.Env = []string{"HOME=" + a.dir}
-	a.cmd.Stdout, a.cmd.Stderr = log, log
-	a.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	a.check(a.cmd.Start())
-	go func() {
-		_ = a.cmd.Wait() // Agent.Wait reports the exit code.
-		close(a.exited)
-	}()
 	n.tb.Cleanup(func() {
 		a.Kill()
-		if code := a.cmd.ProcessState.ExitCode(); code > 0 {
+		if code := a.Wait(); code > 0 {
 			n.tb.Errorf("the agent exited with code %d", code)
 		}
 		if output := a.Log(); n.tb.Failed() {
 			n.tb.Logf("the end of the agent's log:\n%s", output[max(0, len(output)-6000):])
 		}
 	})
-	n.Await("the agent to listen", func() bool { return a.hasExited() || listenAddress.MatchString(a.Log()) })
-	if a.hasExited() {
+	n.Await("the agent to listen", func() bool {
+		_, err := process.Address()
+		return err == nil || process.Exited()
+	})
+	if process.Exited() {
 		n.tb.FailNow()
 	}
-	a.address = listenAddress.FindStringSubmatch(a.Log())[1]
 	return a
+}
+
+func thisMachine(dir string) testagent.Host {
+	return testagent.Host{Dir: dir, Client: http.DefaultClient, Command: func(name string, args ...string) *exec.Cmd {
+		cmd := exec.Command(name, args...)
+		// The caller's environment could point the agent at a proxy, or make it think that it is in a pod.
+		cmd.Env = []string{"HOME=" + dir}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+		return cmd
+	}}
 }
 
 func (a *Agent) check(err error) {
@@ -70,46 +64,42 @@ func (a *Agent) check(err error) {
 }
 
 // Configure replaces the configuration file in one step.
-func (a *Agent) Configure(config string) {
-	draft, folder := filepath.Join(a.dir, "draft"), filepath.Join(a.dir, "config")
-	a.check(os.MkdirAll(folder, 0o755))
-	a.check(os.WriteFile(draft, []byte(configHeader+config+"\n"), 0o644))
-	a.check(os.Rename(draft, filepath.Join(folder, "config.yaml")))
-}
+func (a *Agent) Configure(config string) { a.check(a.process.Configure(config)) }
 
 // PID returns the process ID.
-func (a *Agent) PID() int { return a.cmd.Process.Pid }
+func (a *Agent) PID() int {
+	pid, err := a.process.PID()
+	a.check(err)
+	return pid
+}
 
 // Signal sends the agent a signal.
-func (a *Agent) Signal(signal syscall.Signal) { a.check(a.cmd.Process.Signal(signal)) }
+func (a *Agent) Signal(signal syscall.Signal) { a.check(a.process.Signal(signal)) }
 
 // Kill returns once the agent is dead.
 func (a *Agent) Kill() {
-	_ = a.cmd.Process.Kill() // It may have exited.
-	<-a.exited
+	_ = a.process.Signal(syscall.SIGKILL) // It may have exited.
+	a.Wait()
 }
 
 // Wait returns the exit code once the agent has ended: -1 if a signal ended it.
 func (a *Agent) Wait() int {
 	a.node.tb.Helper()
-	a.node.Await("the agent to exit", a.hasExited)
-	return a.cmd.ProcessState.ExitCode()
-}
-
-func (a *Agent) hasExited() bool {
-	select {
-	case <-a.exited:
-		return true
-	default:
-		return false
+	// The test's own context has ended by the time of its clean-up.
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	code, err := a.process.Wait(ctx)
+	if err != nil {
+		a.node.tb.Fatal("waited in vain for the agent to exit")
 	}
+	return code
 }
 
 // Log returns the agent's output so far.
 func (a *Agent) Log() string {
-	log, err := os.ReadFile(filepath.Join(a.dir, "log"))
+	log, err := a.process.Logs(context.Background())
 	a.check(err)
-	return string(log)
+	return log
 }
 
 // AwaitLog waits until the agent has logged the text.
@@ -119,23 +109,21 @@ func (a *Agent) AwaitLog(text string) {
 }
 
 // Address returns where the agent serves HTTP.
-func (a *Agent) Address() string { return a.address }
+func (a *Agent) Address() string {
+	address, err := a.process.Address()
+	a.check(err)
+	return address
+}
 
 // Get returns the status code and the body of one of the agent's endpoints.
 func (a *Agent) Get(path string) (code int, body string) {
 	a.node.tb.Helper()
 	// On a busy machine, the agent can time a connection out before the request is sent.
 	a.node.Await("an answer to "+path, func() bool {
-		response, err := http.Get("http://" + a.address + path)
-		if err != nil {
-			if a.hasExited() {
-				a.check(err)
-			}
-			return false
+		var err error
+		if code, body, err = a.process.Get(context.Background(), path); a.process.Exited() {
+			a.check(err)
 		}
-		defer response.Body.Close()
-		content, err := io.ReadAll(response.Body)
-		code, body = response.StatusCode, string(content)
 		return err == nil
 	})
 	return code, body

@@ -1,18 +1,15 @@
-// Package testagent runs the podmedic of this checkout on a test node: as the shipped DaemonSet,
-// or as a plain process that a test can kill and freeze.
+// Package testagent runs podmedic for a test: as the shipped DaemonSet on the test node, or as a plain
+// process that the test can kill and freeze, on that node or on any other Host.
 package testagent
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
-
-	"github.com/podmedic/podmedic/test/internal/node"
 )
 
 // UserAgent starts the user agent of each of the agent's API requests.
@@ -33,12 +30,12 @@ type Agent interface {
 	Get(ctx context.Context, path string) (int, string, error)
 }
 
-func get(ctx context.Context, n *node.Node, host, port, path string) (int, string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, port)+path, http.NoBody)
+func get(ctx context.Context, client *http.Client, address, path string) (int, string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, http.NoBody)
 	if err != nil {
 		return 0, "", err
 	}
-	response, err := n.HTTPClient().Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return 0, "", err
 	}

@@ -1,6 +1,9 @@
 package testagent
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,3 +44,20 @@ var build = sync.OnceValues(func() (artifacts, error) {
 	image, err := os.ReadFile(filepath.Join(root, "dist", "podmedic-image.tar"))
 	return artifacts{binary, image, filepath.Join(root, "deploy")}, err
 })
+
+// install copies a binary, or this checkout's if from is empty. Another process writes the copy: a fork
+// from this one could hold it open, and so keep it from running.
+func install(ctx context.Context, from, to string) error {
+	cmd := exec.CommandContext(ctx, "install", cmp.Or(from, "/dev/stdin"), to)
+	if from == "" {
+		shipped, err := build()
+		if err != nil {
+			return err
+		}
+		cmd.Stdin = bytes.NewReader(shipped.binary)
+	}
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", cmd, err, output)
+	}
+	return nil
+}

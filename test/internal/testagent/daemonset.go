@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,5 +100,5 @@ func (d *DaemonSet) Get(ctx context.Context, path string) (int, string, error) {
 	if pod.Status.PodIP == "" {
 		return 0, "", fmt.Errorf("the agent's pod has no address yet: %v", pod.Status.ContainerStatuses)
 	}
-	return get(ctx, d.node, pod.Status.PodIP, defaultPort, path)
+	return get(ctx, d.node.HTTPClient(), net.JoinHostPort(pod.Status.PodIP, defaultPort), path)
 }
