@@ -30,6 +30,8 @@ func TestOwnAgents(t *testing.T) {
 		{Name: "stand-in-from-the-past", Play: clockSteppedBack(standIn, -time.Hour)},
 		{Name: "slow-runtime-calls", Play: slowRuntimeCalls},
 		{Name: "log-folder-unreachable", Play: logFolderUnreachable},
+		// It comes last, since its pods stay stuck.
+		{Name: "upgrade", Play: upgradeKeepsPodsStuck},
 	}...)
 }
 
