@@ -71,7 +71,7 @@ bench: ## Measure the agent on a full node and against the fake runtime; needs r
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m -v ./test/bench ./test/scale
 
 mutants: ## Show that the simulation catches each safety check that is taken out
-	go test -v -run TestMutants ./agent/internal/node/simulation -mutants
+	go test -count=1 -v -run TestMutants ./agent/internal/node/simulation -mutants
 
 demo: image ## Show stuck pods being freed on a throwaway node; needs root
 	go run ./test/demo
