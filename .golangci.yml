@@ -45,6 +45,8 @@ linters:
           list-mode: strict
           allow:
             - cmp$
+            - crypto/sha256$
+            - crypto/sha512$
             - encoding/json$
             - errors$
             - fmt$
@@ -58,6 +60,7 @@ linters:
             - strings$
             - time$
             - unicode
+            - github.com/distribution/reference$
             - k8s.io/api/
             - k8s.io/apimachinery/pkg/api/
             - k8s.io/apimachinery/pkg/apis/meta/v1$
@@ -69,6 +72,7 @@ linters:
             - k8s.io/apimachinery/pkg/util/validation$
             - k8s.io/apimachinery/pkg/util/version$
             - k8s.io/utils/ptr$
+            - github.com/podmedic/podmedic/internal/redact$
             - github.com/podmedic/podmedic/internal/text$
         node:
           files: ["${base-path}/agent/internal/node/**"]

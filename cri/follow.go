@@ -3,11 +3,13 @@ package cri
 import (
 	"cmp"
 	"context"
+	"math"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 )
 
@@ -87,10 +89,6 @@ func (c *Client) shows(ctx context.Context, a announcement) (types.UID, bool) {
 func await(ctx context.Context, limit time.Duration, done func(context.Context) bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	for pause := 10 * time.Millisecond; !done(ctx); pause += pause / 10 {
-		if sleep(ctx, pause) != nil {
-			return false
-		}
-	}
-	return true
+	pauses := wait.Backoff{Duration: 10 * time.Millisecond, Factor: 1.1, Steps: math.MaxInt}.DelayFunc()
+	return pauses.Until(ctx, true, true, func(ctx context.Context) (bool, error) { return done(ctx), nil }) == nil
 }

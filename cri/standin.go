@@ -20,7 +20,7 @@ var ErrPodChanged = errors.New("the pod has changed since the decision")
 
 // StandInRequest asks for a stand-in for each of a remedy's targets.
 type StandInRequest struct {
-	// Pod must be whole.
+	// Pod must not be trimmed, since the kubelet hashes fields of its containers.
 	Pod     *corev1.Pod
 	Sandbox reconcile.SandboxID
 	Targets []reconcile.Target
@@ -44,7 +44,7 @@ func (c *Client) PlaceStandIns(ctx context.Context, pod *corev1.Pod, sandbox rec
 //
 // Once it has begun, it carries on to a clean end even if ctx ends.
 func (c *Client) Place(ctx context.Context, request StandInRequest) error {
-	site, err := c.surveySite(ctx, request.Sandbox)
+	sandbox, err := c.readSandboxSetup(ctx, request.Sandbox)
 	if err != nil {
 		return err
 	}
@@ -52,25 +52,25 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	if err != nil {
 		return err
 	}
-	if err := c.removeLeftoverTrials(ctx, site, containers); err != nil {
+	if err := c.removeLeftoverTrials(ctx, sandbox, containers); err != nil {
 		return err
 	}
 	if needsTrial(containers, request.Targets, c.index.announcedExit) {
-		if err := c.prove(ctx, site); err != nil {
+		if err := c.prove(ctx, sandbox); err != nil {
 			return fmt.Errorf("trial: %w", err)
 		}
 	}
 
 	ctx = context.WithoutCancel(ctx)
-	kubelets := sets.New[string]()
+	byKubelet := sets.New[string]()
 	for _, container := range containers {
 		if !isOwn(container.GetAnnotations()) {
-			kubelets.Insert(container.GetId())
+			byKubelet.Insert(container.GetId())
 		}
 	}
 	placements := make([]*placement, len(request.Targets))
 	for i, target := range request.Targets {
-		placements[i] = &placement{client: c, request: request, site: site, target: target, kubelets: kubelets}
+		placements[i] = &placement{client: c, request: request, sandbox: sandbox, target: target, byKubelet: byKubelet}
 	}
 	// All are covered before any is shown, or the kubelet could end the pod with another sidecar's exit code.
 	_ = concurrently(placements, func(p *placement) error {

@@ -22,10 +22,10 @@ const (
 
 // Each of these calls has a deadline of its own, so that one which has timed out can be cleaned up after.
 
-func (c *Client) create(ctx context.Context, site site, config *runtimeapi.ContainerConfig) (reconcile.ContainerID, error) {
+func (c *Client) create(ctx context.Context, sandbox sandboxSetup, config *runtimeapi.ContainerConfig) (reconcile.ContainerID, error) {
 	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
-	reply, err := c.runtime.CreateContainer(ctx, &runtimeapi.CreateContainerRequest{PodSandboxId: string(site.id), Config: config, SandboxConfig: site.config})
+	reply, err := c.runtime.CreateContainer(ctx, &runtimeapi.CreateContainerRequest{PodSandboxId: string(sandbox.id), Config: config, SandboxConfig: sandbox.config})
 	return reconcile.ContainerID(reply.GetContainerId()), failed("create the stand-in", err)
 }
 
@@ -37,8 +37,8 @@ func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
 }
 
 // release tells a stand-in to exit. One that hears of it in neither way exits later by itself.
-func (c *Client) release(ctx context.Context, site site, id reconcile.ContainerID) {
-	_, err := c.runtime.ExecSync(ctx, &runtimeapi.ExecSyncRequest{ContainerId: string(id), Cmd: site.commandFor(standin.Release), Timeout: int64(readTimeout.Seconds())})
+func (c *Client) release(ctx context.Context, sandbox sandboxSetup, id reconcile.ContainerID) {
+	_, err := c.runtime.ExecSync(ctx, &runtimeapi.ExecSyncRequest{ContainerId: string(id), Cmd: sandbox.commandFor(standin.Release), Timeout: int64(readTimeout.Seconds())})
 	// The stand-in's exit can itself end the call with an error. If not, a stop will do, though only once
 	// the stand-in has had time to set up its handler of SIGTERM.
 	if err != nil && !c.exitsWithin(ctx, id, handlerDelay) {

@@ -40,7 +40,7 @@ func (p *placement) conclude(ctx context.Context) error {
 	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
 		return err
 	}
-	p.client.release(ctx, p.site, idOf(standIn))
+	p.client.release(ctx, p.sandbox, idOf(standIn))
 	err := p.client.awaitExit(ctx, idOf(standIn), p.wantedCode())
 	if err != nil && p.read(ctx) == nil && p.standIn() == nil {
 		return errors.Join(err, p.withdraw(ctx))
@@ -71,9 +71,9 @@ func (p *placement) withdraw(ctx context.Context) error {
 // reserveName keeps a kubelet that has just seen the covers from starting a second copy of the sidecar.
 // The reservation is a trial that is never started, and that has the name only in its metadata.
 func (p *placement) reserveName(ctx context.Context, name *runtimeapi.ContainerMetadata) (release func()) {
-	config := p.site.trialConfig(trialName())
+	config := p.sandbox.trialConfig(trialName())
 	config.Metadata = name
-	id, err := p.client.create(ctx, p.site, config)
+	id, err := p.client.create(ctx, p.sandbox, config)
 	return func() {
 		if err == nil {
 			_ = sleep(ctx, kubeletLooks)

@@ -31,8 +31,8 @@ const (
 	nobody         = 65534
 )
 
-// site is a sandbox, and how a stand-in is run in it.
-type site struct {
+// sandboxSetup is a sandbox, and how a stand-in is run in it.
+type sandboxSetup struct {
 	id      reconcile.SandboxID
 	handler string
 	// config is what the kubelet sent when it made the sandbox, but for the cgroup.
@@ -42,43 +42,43 @@ type site struct {
 	mounts  []*runtimeapi.Mount
 }
 
-// siteKind is what, beside the node, decides whether a stand-in can start.
-type siteKind struct {
+// sandboxKind is what, beside the node, decides whether a stand-in can start.
+type sandboxKind struct {
 	handler       string
 	userNamespace bool
 }
 
-func (s site) namespaces() *runtimeapi.NamespaceOption {
+func (s sandboxSetup) namespaces() *runtimeapi.NamespaceOption {
 	return s.config.GetLinux().GetSecurityContext().GetNamespaceOptions()
 }
 
-func (s site) kind() siteKind {
-	return siteKind{s.handler, len(s.namespaces().GetUsernsOptions().GetUids()) > 0}
+func (s sandboxSetup) kind() sandboxKind {
+	return sandboxKind{s.handler, len(s.namespaces().GetUsernsOptions().GetUids()) > 0}
 }
 
-func (c *Client) surveySite(ctx context.Context, id reconcile.SandboxID) (site, error) {
+func (c *Client) readSandboxSetup(ctx context.Context, id reconcile.SandboxID) (sandboxSetup, error) {
 	reply, err := c.runtime.PodSandboxStatus(ctx, &runtimeapi.PodSandboxStatusRequest{PodSandboxId: string(id), Verbose: true})
 	if err != nil {
-		return site{}, failed("read sandbox "+id.Short(), err)
+		return sandboxSetup{}, failed("read sandbox "+id.Short(), err)
 	}
 	var info struct {
 		Image  string                       `json:"image"`
 		Config *runtimeapi.PodSandboxConfig `json:"config"`
 	}
 	if json.Unmarshal([]byte(reply.GetInfo()["info"]), &info) != nil || info.Config.GetMetadata() == nil {
-		return site{}, errors.New("the runtime does not reveal the sandbox's configuration")
+		return sandboxSetup{}, errors.New("the runtime does not reveal the sandbox's configuration")
 	}
 	// Without it the runtime ignores a container's log path; see baseConfig.
 	if !path.IsAbs(info.Config.GetLogDirectory()) {
-		return site{}, errors.New("the sandbox has no log directory")
+		return sandboxSetup{}, errors.New("the sandbox has no log directory")
 	}
 	if linux := info.Config.GetLinux(); linux != nil {
 		linux.CgroupParent = abovePodCgroup(linux.GetCgroupParent())
 	}
-	s := site{id: id, handler: reply.GetStatus().GetRuntimeHandler(), config: info.Config, image: info.Image}
+	s := sandboxSetup{id: id, handler: reply.GetStatus().GetRuntimeHandler(), config: info.Config, image: info.Image}
 	executable, err := os.Executable()
 	if err != nil {
-		return site{}, err
+		return sandboxSetup{}, err
 	}
 	if c.options.AgentPod != "" {
 		s.command = []string{executable}
@@ -86,7 +86,7 @@ func (c *Client) surveySite(ctx context.Context, id reconcile.SandboxID) (site, 
 		return s, err
 	}
 	if s.image == "" {
-		return site{}, errors.New("the runtime does not reveal the sandbox's image")
+		return sandboxSetup{}, errors.New("the runtime does not reveal the sandbox's image")
 	}
 	mappings, err := os.ReadFile("/proc/self/maps")
 	s.command, s.mounts = mountProgram(executable, string(mappings))
@@ -112,7 +112,7 @@ func (c *Client) agentImage(ctx context.Context) (string, error) {
 // It must have a log path. When the kubelet removes a container, it deletes every file that begins with
 // that path; with none, it deletes the entries of its working directory, which is the node's root.
 // The name must not end in .log, or log shippers would read a linked log all over again.
-func (s site) baseConfig(name string, role standin.Role) *runtimeapi.ContainerConfig {
+func (s sandboxSetup) baseConfig(name string, role standin.Role) *runtimeapi.ContainerConfig {
 	pod, namespaces := s.config.GetMetadata(), s.namespaces()
 	return &runtimeapi.ContainerConfig{
 		Metadata:   &runtimeapi.ContainerMetadata{Name: name},
@@ -141,7 +141,7 @@ func (s site) baseConfig(name string, role standin.Role) *runtimeapi.ContainerCo
 	}
 }
 
-func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
+func (s sandboxSetup) trialConfig(name string) *runtimeapi.ContainerConfig {
 	config := s.baseConfig(name, standin.Trial)
 	config.Annotations = map[string]string{annotationStandIn: standInTrial}
 	return config
@@ -150,7 +150,7 @@ func (s site) trialConfig(name string) *runtimeapi.ContainerConfig {
 // standInConfig describes the instance after the sidecar's newest, which is nil if it was never created.
 // Its attempt is the one with which the kubelet would restart the sidecar on seeing it wait, so the
 // runtime refuses that.
-func (s site) standInConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
+func (s sandboxSetup) standInConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
 	attempt := sidecar.GetMetadata().GetAttempt() + 1
 	config := s.instanceConfig(target, sidecar, target.Name, strconv.FormatUint(uint64(attempt), 10))
 	config.Metadata.Attempt = attempt
@@ -160,12 +160,12 @@ func (s site) standInConfig(target reconcile.Target, sidecar *runtimeapi.Contain
 // coverConfig describes a stand-in that has the sidecar's name only in its label. The kubelet's status
 // goes by the label, but its garbage collector by the name (pkg/kubelet/kuberuntime/kuberuntime_gc.go),
 // and would keep only the newest instance.
-func (s site) coverConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
+func (s sandboxSetup) coverConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus) *runtimeapi.ContainerConfig {
 	name := "podmedic-cover-" + rand.String(8)
 	return s.instanceConfig(target, sidecar, name, name)
 }
 
-func (s site) instanceConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus, name, logName string) *runtimeapi.ContainerConfig {
+func (s sandboxSetup) instanceConfig(target reconcile.Target, sidecar *runtimeapi.ContainerStatus, name, logName string) *runtimeapi.ContainerConfig {
 	role := standin.Success
 	if target.HandOver {
 		role = standin.HandOver
@@ -192,11 +192,11 @@ func (s site) instanceConfig(target reconcile.Target, sidecar *runtimeapi.Contai
 	return config
 }
 
-func (s site) commandFor(role standin.Role) []string {
+func (s sandboxSetup) commandFor(role standin.Role) []string {
 	return append(slices.Clip(s.command), string(role))
 }
 
-func (s site) logOf(config *runtimeapi.ContainerConfig) string {
+func (s sandboxSetup) logOf(config *runtimeapi.ContainerConfig) string {
 	return path.Join(s.config.GetLogDirectory(), config.GetLogPath())
 }
 

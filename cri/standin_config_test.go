@@ -14,7 +14,7 @@ import (
 // beside a container's log towards its storage.
 func TestEveryContainerHasALogOfItsOwn(t *testing.T) {
 	dir := t.TempDir()
-	s := site{config: &runtimeapi.PodSandboxConfig{LogDirectory: dir}}
+	s := sandboxSetup{config: &runtimeapi.PodSandboxConfig{LogDirectory: dir}}
 	sidecar := &runtimeapi.ContainerStatus{Metadata: &runtimeapi.ContainerMetadata{Attempt: 3}, LogPath: filepath.Join(dir, "proxy", "3.log")}
 	if err := os.Mkdir(filepath.Dir(sidecar.LogPath), 0o755); err != nil {
 		t.Fatal(err)

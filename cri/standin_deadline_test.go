@@ -93,7 +93,7 @@ func TestStartThatTimesOutIsCleanedUp(t *testing.T) {
 					Labels: map[string]string{labelContainerName: "proxy"},
 				}}}
 				client := &Client{runtime: runtime}
-				client.trials.record(siteKind{}, proven)
+				client.trials.record(sandboxKind{}, proven)
 				err := client.PlaceStandIns(t.Context(), &corev1.Pod{}, "", []reconcile.Target{{Name: "proxy", ID: "real"}})
 				if failure, _ := errors.AsType[callError](err); status.Code(failure.cause) != codes.DeadlineExceeded {
 					t.Errorf("the error is %v, want the deadline's", err)

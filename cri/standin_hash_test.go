@@ -12,7 +12,7 @@ func TestKubeletHash(t *testing.T) {
 		Name: "p", Image: "podmedic.test/busybox:1", Args: []string{"sleep", "999"}, ImagePullPolicy: corev1.PullIfNotPresent,
 		TerminationMessagePath: "/dev/termination-log", TerminationMessagePolicy: corev1.TerminationMessageReadFile,
 	}, {Name: "proxy"}}}}
-	// The first two are what real kubelets wrote on that container.
+	// The first two are what real byKubelet wrote on that container.
 	for kubelet, written := range map[string]string{"1.30.3": "3039b600", "1.34.3": "25269107", "unknown": "12345678"} {
 		siblings := []*runtimeapi.Container{{Metadata: &runtimeapi.ContainerMetadata{Name: "p"}, Annotations: map[string]string{annotationHash: written}}}
 		hash, known := kubeletHash(pod, "proxy", siblings)

@@ -29,10 +29,10 @@ var errClockBehind = errors.New("the node's clock is behind the sidecar's creati
 type placement struct {
 	client  *Client
 	request StandInRequest
-	site    site
+	sandbox sandboxSetup
 	target  reconcile.Target
-	// kubelets holds the IDs of the containers that the kubelet had made when the request came.
-	kubelets sets.Set[string]
+	// byKubelet holds the IDs of the containers that the kubelet had made when the request came.
+	byKubelet sets.Set[string]
 
 	// sidecar is the kubelet's newest instance, if there is one. hadSidecar stays true once it is deleted.
 	sidecar    *runtimeapi.ContainerStatus
@@ -105,7 +105,7 @@ func (p *placement) read(ctx context.Context) (err error) {
 			return err
 		case !isOwn(s.GetAnnotations()):
 			sidecar, stale, own = s, append(stale, own...), nil
-		case container.GetPodSandboxId() != string(p.site.id):
+		case container.GetPodSandboxId() != string(p.sandbox.id):
 			stale = append(stale, s)
 		default:
 			own = append(own, s)
@@ -116,7 +116,7 @@ func (p *placement) read(ctx context.Context) (err error) {
 }
 
 func (p *placement) checkStillNeeded(ctx context.Context) error {
-	sandboxes, err := p.client.listSandboxes(ctx, &runtimeapi.PodSandboxFilter{Id: string(p.site.id)})
+	sandboxes, err := p.client.listSandboxes(ctx, &runtimeapi.PodSandboxFilter{Id: string(p.sandbox.id)})
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (p *placement) checkStillNeeded(ctx context.Context) error {
 	kubeletAtWork := slices.ContainsFunc(p.siblings, func(c *runtimeapi.Container) bool {
 		name := c.GetLabels()[labelContainerName]
 		otherTarget := name != p.target.Name && slices.ContainsFunc(p.request.Targets, func(t reconcile.Target) bool { return t.Name == name })
-		return !isOwn(c.GetAnnotations()) && !p.kubelets.Has(c.GetId()) && !otherTarget
+		return !isOwn(c.GetAnnotations()) && !p.byKubelet.Has(c.GetId()) && !otherTarget
 	})
 	code, exited := p.sidecarExit()
 	// Once a sidecar that has left is covered, going on is safer than uncovering it.
@@ -185,15 +185,15 @@ func (p *placement) standIn() *runtimeapi.ContainerStatus {
 // missing describes the instances to create next.
 func (p *placement) missing() []*runtimeapi.ContainerConfig {
 	cover := func() *runtimeapi.ContainerConfig {
-		return p.site.coverConfig(p.target, cmp.Or(p.sidecar, firstOrNil(p.own)))
+		return p.sandbox.coverConfig(p.target, cmp.Or(p.sidecar, firstOrNil(p.own)))
 	}
 	// Two at once, since one alone would fail the pod if the sidecar exits.
 	if len(p.own) == 0 {
-		return []*runtimeapi.ContainerConfig{p.site.standInConfig(p.target, p.sidecar), cover()}
+		return []*runtimeapi.ContainerConfig{p.sandbox.standInConfig(p.target, p.sidecar), cover()}
 	}
 	// Of those two, an agent that was killed may have made only the cover.
 	if p.sidecar != nil && !slices.ContainsFunc(p.own, p.hasSidecarsName) {
-		return []*runtimeapi.ContainerConfig{p.site.standInConfig(p.target, p.sidecar)}
+		return []*runtimeapi.ContainerConfig{p.sandbox.standInConfig(p.target, p.sidecar)}
 	}
 	count := covers + 1
 	if standIn := p.standIn(); standIn != nil {
@@ -225,12 +225,12 @@ func (p *placement) create(ctx context.Context, configs []*runtimeapi.ContainerC
 	}
 	// The kubelet's garbage collector may take a sidecar that has exited as soon as there is a newer instance.
 	if len(p.own) == 0 && len(configs) > 0 {
-		p.keepLog(p.site.logOf(configs[0]))
+		p.keepLog(p.sandbox.logOf(configs[0]))
 	}
 	var mu sync.Mutex
 	var created []reconcile.ContainerID
 	err := concurrently(configs, func(config *runtimeapi.ContainerConfig) error {
-		id, err := p.client.create(ctx, p.site, config)
+		id, err := p.client.create(ctx, p.sandbox, config)
 		mu.Lock()
 		defer mu.Unlock()
 		if err == nil {
@@ -274,6 +274,6 @@ func (p *placement) start(ctx context.Context, standIn *runtimeapi.ContainerStat
 	if p.read(ctx) == nil && errors.Is(p.checkStillNeeded(ctx), ErrPodChanged) {
 		return ErrPodChanged
 	}
-	p.client.trials.record(p.site.kind(), false)
+	p.client.trials.record(p.sandbox.kind(), false)
 	return err
 }

@@ -19,13 +19,13 @@ const trialPatience = 10 * time.Second
 // trials knows in which kinds of sandbox a stand-in has been seen to work, and lets one trial run at a time.
 type trials struct {
 	mu     sync.Mutex
-	proven map[siteKind]bool
+	proven map[sandboxKind]bool
 	// turn ends when the latest trial has ended, or has used up trialPatience.
 	turn context.Context
 }
 
 // awaitTurn returns the function that ends the caller's turn, or nil if no trial is needed any more.
-func (t *trials) awaitTurn(ctx context.Context, kind siteKind) (endTurn context.CancelFunc, err error) {
+func (t *trials) awaitTurn(ctx context.Context, kind sandboxKind) (endTurn context.CancelFunc, err error) {
 	for {
 		t.mu.Lock()
 		proven, turn := t.proven[kind], t.turn
@@ -44,20 +44,20 @@ func (t *trials) awaitTurn(ctx context.Context, kind siteKind) (endTurn context.
 	}
 }
 
-func (t *trials) record(kind siteKind, works bool) {
+func (t *trials) record(kind sandboxKind, works bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.proven == nil {
-		t.proven = map[siteKind]bool{}
+		t.proven = map[sandboxKind]bool{}
 	}
 	t.proven[kind] = works
 }
 
 // removeLeftoverTrials clears away those of an agent that was killed.
-func (c *Client) removeLeftoverTrials(ctx context.Context, site site, containers []*runtimeapi.Container) error {
+func (c *Client) removeLeftoverTrials(ctx context.Context, sandbox sandboxSetup, containers []*runtimeapi.Container) error {
 	for _, container := range containers {
 		if container.GetAnnotations()[annotationStandIn] == standInTrial {
-			if err := c.removeTrial(ctx, site, reconcile.ContainerID(container.GetId()), container.GetLabels()[labelContainerName]); err != nil {
+			if err := c.removeTrial(ctx, sandbox, reconcile.ContainerID(container.GetId()), container.GetLabels()[labelContainerName]); err != nil {
 				return err
 			}
 		}
@@ -69,27 +69,27 @@ func trialName() string { return "podmedic-trial-" + rand.String(8) }
 
 // prove runs a stand-in under a name that the kubelet ignores, once for each kind of sandbox, so that
 // a node on which none can start never shows one to the kubelet.
-func (c *Client) prove(ctx context.Context, site site) error {
-	endTurn, err := c.trials.awaitTurn(ctx, site.kind())
+func (c *Client) prove(ctx context.Context, sandbox sandboxSetup) error {
+	endTurn, err := c.trials.awaitTurn(ctx, sandbox.kind())
 	if endTurn == nil {
 		return err
 	}
 	defer endTurn()
 
 	ctx, name := context.WithoutCancel(ctx), trialName()
-	id, err := c.create(ctx, site, site.trialConfig(name))
+	id, err := c.create(ctx, sandbox, sandbox.trialConfig(name))
 	if err != nil {
 		return err
 	}
 	if err = c.start(ctx, id); err == nil {
 		err = c.awaitExit(ctx, id, 0)
 	}
-	c.trials.record(site.kind(), err == nil)
-	return errors.Join(err, c.removeTrial(ctx, site, id, name))
+	c.trials.record(sandbox.kind(), err == nil)
+	return errors.Join(err, c.removeTrial(ctx, sandbox, id, name))
 }
 
-func (c *Client) removeTrial(ctx context.Context, site site, id reconcile.ContainerID, name string) error {
+func (c *Client) removeTrial(ctx context.Context, sandbox sandboxSetup, id reconcile.ContainerID, name string) error {
 	err := c.remove(ctx, id)
-	_ = os.Remove(site.logOf(site.trialConfig(name))) // failing that, it goes with the pod's other logs
+	_ = os.Remove(sandbox.logOf(sandbox.trialConfig(name))) // failing that, it goes with the pod's other logs
 	return err
 }

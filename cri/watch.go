@@ -2,10 +2,12 @@ package cri
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -85,7 +87,7 @@ type subscription struct {
 	openedAt time.Time
 	ended    chan error
 	err      error
-	pause    time.Duration
+	backOff  wait.DelayFunc
 	retryAt  time.Time
 }
 
@@ -101,11 +103,10 @@ func (s *subscription) inUse() Stream {
 }
 
 func (s *subscription) end(err error) {
-	if time.Since(s.openedAt) > relistEvery {
-		s.pause = 0
+	if s.backOff == nil || time.Since(s.openedAt) > relistEvery {
+		s.backOff = wait.Backoff{Duration: minResubscribe, Factor: 2, Steps: math.MaxInt, Cap: maxResubscribe}.DelayFunc()
 	}
-	s.pause = min(max(2*s.pause, minResubscribe), maxResubscribe)
-	s.open, s.err, s.retryAt = "", err, time.Now().Add(s.pause)
+	s.open, s.err, s.retryAt = "", err, time.Now().Add(s.backOff())
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

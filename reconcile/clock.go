@@ -2,53 +2,54 @@ package reconcile
 
 import "time"
 
-// since returns when the thing that key names was first seen. A clock that a decision does not ask
-// for is dropped, so the thing must hold without a break. The timestamp is when the API or the
-// runtime says that it began, or zero; it is used only under Input.FromTimestamps.
-func (p *podView) since(key string, timestamp time.Time) time.Time {
-	seen, ok := p.History.Clocks[key]
+// schedule collects one decision's clocks, and the first moment for which any of them waits.
+type schedule struct {
+	now               time.Time
+	fromTimestamps    bool
+	previous, running Clocks
+	wakeAt            time.Time
+}
+
+func newSchedule(in Input) *schedule {
+	return &schedule{now: in.Now, fromTimestamps: in.FromTimestamps, previous: in.History.Clocks}
+}
+
+// clocks is one owner's part of the schedule. No owner can read or restart another's clock.
+type clocks struct {
+	*schedule
+	owner string
+}
+
+func (s *schedule) clocksOf(owner string) clocks { return clocks{s, owner} }
+
+// track starts the clock of the thing that key names, or keeps it running, and returns when it started.
+// A clock that a decision does not track is dropped, so the thing must last without a break. The timestamp
+// is when the API or the runtime says that it began, or zero. It is used only under Input.FromTimestamps.
+func (c clocks) track(key string, timestamp time.Time) time.Time {
+	key = c.owner + "/" + key
+	started, ok := c.previous[key]
 	if !ok {
-		seen = p.Now
-		if p.FromTimestamps {
-			seen = p.estimate(timestamp)
+		started = c.now
+		if c.fromTimestamps && !timestamp.IsZero() && !timestamp.After(c.now) {
+			started = timestamp
 		}
 	}
-	if p.out.Clocks == nil {
-		p.out.Clocks = Clocks{}
+	if c.running == nil {
+		c.running = Clocks{}
 	}
-	p.out.Clocks[key] = seen
-	return seen
+	c.running[key] = started
+	return started
 }
 
-func (p *podView) estimate(timestamp time.Time) time.Time {
-	if timestamp.IsZero() || timestamp.After(p.Now) {
-		return p.Now
-	}
-	return timestamp
-}
-
-// reached reports whether the moment has come, and asks to be woken then if it has not.
-func (p *podView) reached(moment time.Time) bool {
-	if !moment.After(p.Now) {
+// await reports whether the moment has come, and asks for another decision then if it has not.
+func (c clocks) await(moment time.Time) (reached bool) {
+	if !moment.After(c.now) {
 		return true
 	}
-	if p.out.WakeAt.IsZero() || moment.Before(p.out.WakeAt) {
-		p.out.WakeAt = moment
+	if c.wakeAt.IsZero() || moment.Before(c.wakeAt) {
+		c.wakeAt = moment
 	}
 	return false
-}
-
-// need asks for a lookup that is at most maxAge old, now and again when that time is up.
-func (p *podView) need(lookup *time.Duration, maxAge time.Duration) {
-	if *lookup == 0 || maxAge < *lookup {
-		*lookup = maxAge
-	}
-	p.reached(p.Now.Add(maxAge))
-}
-
-// worthLookup reports whether a suspicion has lasted long enough to spend a request on it.
-func (p *podView) worthLookup(rule Rule, from time.Time) bool {
-	return p.FromTimestamps || p.alreadyReported(rule) || p.reached(from)
 }
 
 func latest(a, b time.Time) time.Time {

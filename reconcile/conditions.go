@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,147 +14,177 @@ import (
 
 // The pod conditions. docs/pods.md describes each.
 const (
-	// ConditionStuck's message has one line for each rule that holds: its name, a colon, its message.
-	ConditionStuck              corev1.PodConditionType = "podmedic.io/Stuck"
+	// ConditionStuck's message has one line for each reported finding: its rule, a colon, its message.
+	ConditionStuck corev1.PodConditionType = "podmedic.io/Stuck"
+	// ConditionFindings goes with ConditionStuck, and holds the same findings as data. Read it with Reports.
+	ConditionFindings           corev1.PodConditionType = "podmedic.io/Findings"
 	ConditionWorkCompleted      corev1.PodConditionType = "podmedic.io/WorkCompleted"
 	ConditionContainersStopped  corev1.PodConditionType = "podmedic.io/ContainersStopped"
 	ConditionSandboxInitialized corev1.PodConditionType = "podmedic.io/SandboxInitialized"
 )
+
+// Conditions lists those that a decision can write.
+func Conditions() []corev1.PodConditionType {
+	return []corev1.PodConditionType{ConditionStuck, ConditionFindings, ConditionWorkCompleted, ConditionContainersStopped, ConditionSandboxInitialized}
+}
 
 // OwnsCondition reports whether the condition is one of podmedic's.
 func OwnsCondition(conditionType corev1.PodConditionType) bool {
 	return strings.HasPrefix(string(conditionType), annotationPrefix)
 }
 
+// conditionReason is the reason of one of those.
+type conditionReason string
+
+const (
+	reasonNoRuleHolds        conditionReason = "NoRuleHolds"
+	reasonRuntimeUnreachable conditionReason = "RuntimeUnreachable"
+
+	reasonMainContainersFinished conditionReason = "MainContainersFinished"
+	reasonWorkNotFinished        conditionReason = "WorkNotFinished"
+	reasonWorkKilled             conditionReason = "WorkKilled"
+	reasonWorkMayBeKilled        conditionReason = "WorkMayBeKilled"
+
+	reasonNothingRuns       conditionReason = "NothingRuns"
+	reasonContainersRunning conditionReason = "ContainersRunning"
+	reasonNotDeleted        conditionReason = "NotDeleted"
+
+	reasonInitialized     conditionReason = "Initialized"
+	reasonInitializing    conditionReason = "Initializing"
+	reasonInitSkipped     conditionReason = "InitSkipped"
+	reasonNoActiveSandbox conditionReason = "NoActiveSandbox"
+)
+
 // unknownAfter is how long the runtime may be away before Stuck stops vouching for the last finding.
 const unknownAfter = time.Minute
 
-// fact is a condition's present value.
-type fact struct {
-	status          corev1.ConditionStatus
-	reason, message string
+// conditionValue is what a condition should say now. One that the pod does not have yet is added only
+// if it is urgent, or has been news for settleTime.
+type conditionValue struct {
+	status  corev1.ConditionStatus
+	reason  conditionReason
+	message string
 	// news says that the kubelet's status does not tell this, and began is its timestamp.
-	news  bool
-	began time.Time
-	// urgent says that it is to be written at once.
+	news   bool
+	began  time.Time
 	urgent bool
 }
 
-func (p *podView) updateConditions() {
-	if p.Runtime.Unreadable != "" {
-		p.updateWithoutRuntime()
-		return
-	}
-	p.update(ConditionStuck, p.stuck())
-	p.update(ConditionContainersStopped, p.containersStopped())
-	p.update(ConditionWorkCompleted, p.workCompleted())
-	// This one is about the active sandbox. When a pod ends, it keeps its last word on it.
-	if ended := p.terminal() || p.deleting() || p.hasStandIn(); p.Runtime.Active != nil || !ended {
-		p.update(ConditionSandboxInitialized, p.sandboxInitialized())
-	} else {
-		p.update(ConditionSandboxInitialized, p.asWritten(ConditionSandboxInitialized))
-	}
+func (p *podModel) conditionValue(status corev1.ConditionStatus, reason conditionReason) conditionValue {
+	return conditionValue{status: status, reason: reason, message: p.conditionMessage(reason)}
 }
 
-// updateWithoutRuntime touches only Stuck. The others may be readiness gates, and a runtime that is
-// away must not take healthy pods out of service.
-func (p *podView) updateWithoutRuntime() {
-	if stuck := p.stuck(); stuck.urgent {
-		p.update(ConditionStuck, stuck)
-	} else if p.conditionTrue(ConditionStuck) && p.reached(p.since("unreadable", time.Time{}).Add(unknownAfter)) {
-		p.update(ConditionStuck, fact{status: corev1.ConditionUnknown, reason: "RuntimeUnreachable", message: "podmedic cannot read the pod's state from the container runtime."})
-	}
+// asWritten is the value that leaves a condition as it is.
+func (p *podModel) asWritten(conditionType corev1.PodConditionType) conditionValue {
+	c := p.condition(conditionType)
+	return conditionValue{status: c.Status, reason: conditionReason(c.Reason), message: c.Message}
 }
 
-func (p *podView) update(conditionType corev1.PodConditionType, f fact) {
-	current := p.condition(conditionType)
-	if current.Status == f.status && current.Reason == f.reason && current.Message == f.message && !p.behindGeneration(current) {
+// conditionUpdate collects the conditions that differ from the pod's.
+type conditionUpdate struct {
+	*podModel
+	clocks  clocks
+	changed []corev1.PodCondition
+}
+
+func changedConditions(p *podModel, own clocks, work workState, decision Decision) []corev1.PodCondition {
+	u := conditionUpdate{podModel: p, clocks: own}
+	var reports []Report
+	for _, finding := range decision.Findings {
+		if finding.Reported {
+			reports = append(reports, finding.Report(p.Now))
+		}
+	}
+	switch {
+	case p.Runtime.Unreadable == "":
+		u.setStuck(reports)
+		u.set(ConditionContainersStopped, p.containersStopped())
+		u.set(ConditionWorkCompleted, p.workCompleted(work, decision))
+		u.set(ConditionSandboxInitialized, p.sandboxInitialized())
+	// Without the runtime, the others are left alone. They may be readiness gates, and a runtime that is
+	// away must not take healthy pods out of service.
+	case len(reports) > 0:
+		u.setStuck(reports)
+	case p.conditionTrue(ConditionStuck) && own.await(own.track("unreadable", time.Time{}).Add(unknownAfter)):
+		u.set(ConditionStuck, p.conditionValue(corev1.ConditionUnknown, reasonRuntimeUnreachable))
+		u.set(ConditionFindings, conditionValue{status: corev1.ConditionUnknown, reason: reasonRuntimeUnreachable})
+	}
+	return u.changed
+}
+
+func (u *conditionUpdate) setStuck(reports []Report) {
+	if len(reports) == 0 {
+		u.set(ConditionStuck, u.conditionValue(corev1.ConditionFalse, reasonNoRuleHolds))
+		u.set(ConditionFindings, conditionValue{status: corev1.ConditionFalse, reason: reasonNoRuleHolds})
 		return
 	}
-	gate := slices.Contains(p.Pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: conditionType})
-	wanted := current.Status != "" || f.urgent || gate ||
-		(f.news && p.reached(p.since("news/"+string(conditionType), f.began).Add(settleTime)))
+	first := reports[0]
+	data, _ := json.Marshal(reports) // fails only for a time past the year 9999
+	u.set(ConditionStuck, conditionValue{status: corev1.ConditionTrue, reason: conditionReason(first.Rule), message: StuckMessage(reports), urgent: true})
+	u.set(ConditionFindings, conditionValue{status: corev1.ConditionTrue, reason: conditionReason(first.Cause), message: string(data), urgent: first.Cause != ""})
+}
+
+func (u *conditionUpdate) set(conditionType corev1.PodConditionType, value conditionValue) {
+	current := u.condition(conditionType)
+	if current.Status == value.status && current.Reason == string(value.reason) && current.Message == value.message && !u.awaitGeneration(current) {
+		return
+	}
+	gate := slices.Contains(u.Pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: conditionType})
+	wanted := current.Status != "" || value.urgent || gate ||
+		(value.news && u.clocks.await(u.clocks.track("news/"+string(conditionType), value.began).Add(settleTime)))
 	if !wanted {
 		return
 	}
 	next := corev1.PodCondition{
-		Type: conditionType, Status: f.status, Reason: f.reason, Message: f.message,
-		LastTransitionTime: current.LastTransitionTime, ObservedGeneration: p.Pod.Generation,
+		Type: conditionType, Status: value.status, Reason: string(value.reason), Message: value.message,
+		LastTransitionTime: current.LastTransitionTime, ObservedGeneration: u.Pod.Generation,
 	}
-	if current.Status != f.status {
-		next.LastTransitionTime = metav1.NewTime(p.Now)
+	if current.Status != value.status {
+		next.LastTransitionTime = metav1.NewTime(u.Now)
 	}
-	p.out.Conditions = append(p.out.Conditions, next)
+	u.changed = append(u.changed, next)
 }
 
-// behindGeneration reports whether "kubectl wait" would take the condition for outdated. Without an
-// observedGeneration of its own, which an old API server drops, that goes by the status's. Most pods
-// whose generation a deletion has raised are gone before the wait is over.
-func (p *podView) behindGeneration(c corev1.PodCondition) bool {
-	observed := cmp.Or(c.ObservedGeneration, p.Pod.Status.ObservedGeneration)
-	return c.Status != "" && observed != 0 && observed < p.Pod.Generation &&
-		p.reached(p.since(fmt.Sprint("generation/", p.Pod.Generation), time.Time{}).Add(settleTime))
+// awaitGeneration reports whether it is time to refresh a condition that "kubectl wait" would take for
+// outdated. Without an observedGeneration of its own, which an old API server drops, that goes by the
+// status's. Most pods whose generation a deletion has raised are gone before the wait is over.
+func (u *conditionUpdate) awaitGeneration(c corev1.PodCondition) bool {
+	observed := cmp.Or(c.ObservedGeneration, u.Pod.Status.ObservedGeneration)
+	return c.Status != "" && observed != 0 && observed < u.Pod.Generation &&
+		u.clocks.await(u.clocks.track(fmt.Sprint("generation/", u.Pod.Generation), time.Time{}).Add(settleTime))
 }
 
-// asWritten is the fact that leaves a condition as it is.
-func (p *podView) asWritten(conditionType corev1.PodConditionType) fact {
-	c := p.condition(conditionType)
-	return fact{status: c.Status, reason: c.Reason, message: c.Message}
-}
-
-func (p *podView) stuck() fact {
-	reported := filter(p.out.Findings, func(f Finding) bool { return f.Reported })
-	if len(reported) == 0 {
-		return fact{status: corev1.ConditionFalse, reason: "NoRuleHolds", message: "Nothing holds the pod up."}
-	}
-	lines := make([]string, len(reported))
-	for i, f := range reported {
-		lines[i] = string(f.Rule) + ": " + f.Message
-	}
-	return fact{status: corev1.ConditionTrue, reason: string(reported[0].Rule), message: strings.Join(lines, "\n"), urgent: true}
-}
-
-// reportedMessage returns what the pod's Stuck condition says about the rule, if anything.
-func (p *podView) reportedMessage(rule Rule) string {
-	if !p.conditionTrue(ConditionStuck) {
-		return ""
-	}
-	for line := range strings.Lines(p.condition(ConditionStuck).Message) {
-		if message, ok := strings.CutPrefix(line, string(rule)+": "); ok {
-			return strings.TrimSuffix(message, "\n")
-		}
-	}
-	return ""
-}
-
-func (p *podView) alreadyReported(rule Rule) bool { return p.reportedMessage(rule) != "" }
-
-func (p *podView) containersStopped() fact {
+func (p *podModel) containersStopped() conditionValue {
 	switch {
 	case !p.deleting():
-		return fact{status: corev1.ConditionFalse, reason: "NotDeleted", message: "The pod is not being deleted."}
+		return p.conditionValue(corev1.ConditionFalse, reasonNotDeleted)
 	case !p.Runtime.Stopped():
-		return fact{status: corev1.ConditionFalse, reason: "ContainersRunning", message: "Still running: " + instanceNames(p.running()) + "."}
+		return p.conditionValue(corev1.ConditionFalse, reasonContainersRunning)
 	}
-	return fact{
-		status: corev1.ConditionTrue, reason: "NothingRuns", message: "No container runs in any sandbox of the pod.",
-		news: true, began: latest(p.deletionRequested(), p.lastExit()),
-	}
+	value := p.conditionValue(corev1.ConditionTrue, reasonNothingRuns)
+	value.news, value.began = true, latest(p.deletionRequested(), p.lastExit())
+	return value
 }
 
-func (p *podView) sandboxInitialized() fact {
-	if p.Runtime.Active == nil {
-		return fact{status: corev1.ConditionFalse, reason: "NoActiveSandbox", message: "The pod has no sandbox that is ready."}
+func (p *podModel) sandboxInitialized() conditionValue {
+	switch {
+	case p.Runtime.Active != nil:
+	// It is about the active sandbox. When a pod ends, it keeps its last word on that.
+	case p.terminal() || p.deleting() || p.hasStandIn():
+		return p.asWritten(ConditionSandboxInitialized)
+	default:
+		return p.conditionValue(corev1.ConditionFalse, reasonNoActiveSandbox)
 	}
-	f := fact{status: corev1.ConditionFalse, began: p.Runtime.Active.CreatedAt}
+	var value conditionValue
 	switch progress := p.initialization(); {
 	case len(progress.skipped) > 0:
-		f.reason, f.message = "InitSkipped", "These init containers never ran in the active sandbox: "+memberNames(progress.skipped)+"."
+		value = p.conditionValue(corev1.ConditionFalse, reasonInitSkipped)
 	case len(progress.pending) > 0:
-		f.reason, f.message = "Initializing", "The active sandbox has yet to get through: "+memberNames(progress.pending)+"."
+		value = p.conditionValue(corev1.ConditionFalse, reasonInitializing)
 	default:
-		return fact{status: corev1.ConditionTrue, reason: "Initialized", message: "The active sandbox has been through every init container."}
+		return p.conditionValue(corev1.ConditionTrue, reasonInitialized)
 	}
-	f.news = p.sandboxRecreated() && p.conditionTrue(corev1.PodInitialized) && !p.deleting() && !p.terminal()
-	return f
+	value.news = p.sandboxRecreated() && p.conditionTrue(corev1.PodInitialized) && !p.deleting() && !p.terminal()
+	value.began = p.Runtime.Active.CreatedAt
+	return value
 }

@@ -12,55 +12,39 @@ const (
 	coverFor = 15 * time.Second
 )
 
-// coverFailedSidecars is for sidecars that fail together with the work, as when that tells them to quit.
-// The kubelet would see both exits at one look, and fail the pod or restart the sidecar. But until the API
-// shows the work's exit, that may be the kubelet's own doing, and no stand-in may run. So the sidecar
-// only gets a stand-in that waits. The kubelet then writes the status, unless it is ending the pod, which
-// fails either way.
-func (p *podView) coverFailedSidecars(rule RuleInfo) {
-	mains := p.withRole(RoleMain)
-	unfinished := func(m member) bool {
-		c := m.newest()
-		return !c.inActive || (c.State != StateExited && !c.ExitAnnounced) || c.ExitCode != 0 || p.restartsAfter(m, 0)
+// coverSidecarsThatFailWithTheWork is for sidecars that exit non-zero when the work tells them to quit.
+// The kubelet would see both exits at one look, and fail the pod or restart the sidecar (getPhase in
+// pkg/kubelet/kubelet_pods.go). But until the API shows the work's exit, that may be the kubelet's own doing,
+// and no stand-in may run. So the sidecar only gets a stand-in that waits. The kubelet then writes the
+// status, unless it is ending the pod, which fails either way.
+func coverSidecarsThatFailWithTheWork(r *ruleRun) {
+	mains := r.withRole(RoleMain)
+	unfinished := func(c container) bool {
+		inst := c.newest()
+		return !inst.inActiveSandbox || (inst.State != StateExited && !inst.ExitAnnounced) || inst.ExitCode != 0 || r.restartsAfter(c, 0)
 	}
-	if len(mains) == 0 || len(p.withRole(RoleDeclaredSidecar)) == 0 || slices.ContainsFunc(mains, unfinished) || p.workConfirmed() ||
-		p.beingEnded() || p.mayRestartAll() || !p.mayAct(rule) {
+	if len(mains) == 0 || len(r.withRole(RoleDeclaredSidecar)) == 0 || slices.ContainsFunc(mains, unfinished) || r.workConfirmed() ||
+		r.beingEnded() || r.mayRestartAll() || !r.mayAct() {
 		return
 	}
-	ended := p.since("unconfirmed", p.workEnded())
-	failed := filter(p.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(m member) bool {
+	ended := r.clocks.track("unconfirmed", r.workEnded())
+	failed := filter(r.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(c container) bool {
 		// The kubelet's garbage collector may have taken the sidecar from under its covers.
-		c := m.newestReal()
-		return m.status.State.Terminated == nil && (c.ExitCode != 0 || c.State == "") && !m.exitCounts && !p.restartsAfter(m, 0)
+		inst := c.newestByKubelet()
+		return c.status.State.Terminated == nil && (inst.ExitCode != 0 || inst.State == "") && !c.exitCounts && !r.restartsAfter(c, 0)
 	})
-	if len(failed) == 0 || p.reached(ended.Add(coverFor)) {
+	if len(failed) == 0 || r.clocks.await(ended.Add(coverFor)) {
 		return
 	}
-	p.wantStandIns(failed)
-	uncovered := filter(failed, func(m member) bool { return !m.hasStandIn() && m.status.State.Running != nil })
-	if len(uncovered) == 0 || p.Now.After(ended.Add(coverWithin)) {
+	r.wantStandIns(failed)
+	uncovered := filter(failed, func(c container) bool { return !c.hasStandIn() && c.status.State.Running != nil })
+	if len(uncovered) == 0 || r.Now.After(ended.Add(coverWithin)) {
 		return
 	}
 	// Covers in a pod that the kubelet is ending would hide the sidecar's exit code for nothing.
-	events, read := p.kubeletEvents(ended)
-	if !read || slices.ContainsFunc(slices.Concat(mains, uncovered), func(m member) bool { return killed(events, m) }) {
+	events, read := r.lookups.requestEvents(ended)
+	if !read || slices.ContainsFunc(slices.Concat(mains, uncovered), func(c container) bool { return killed(events, c) }) {
 		return
 	}
-	p.cover(uncovered)
+	r.work.toCover = uncovered
 }
-
-func (p *podView) cover(sidecars []member) {
-	for _, m := range filter(sidecars, func(m member) bool { return !m.hasStandIn() }) {
-		p.out.Cover = append(p.out.Cover, Target{Name: m.Name, ID: m.newest().ID})
-	}
-}
-
-// wantStandIns keeps the sidecars' stand-ins from being discarded.
-func (p *podView) wantStandIns(sidecars []member) {
-	for _, m := range sidecars {
-		p.standInsWanted = append(p.standInsWanted, m.Name)
-	}
-}
-
-// mayAct is for the steps around a remedy, which judge does not see.
-func (p *podView) mayAct(rule RuleInfo) bool { return !p.Policy.DryRun && p.prohibition(rule) == "" }

@@ -1,79 +1,87 @@
-// Package reconcile decides what is wrong with a pod and what to do about it, by comparing the
-// pod's API object with its state in the container runtime.
-//
-// It does no I/O and reads no clock: time is an input, and effects come back as data. The caller
-// must decide serially for each pod, carry Decision.Clocks into the next Input, fetch what
-// Decision.Needs asks for, and decide once more on freshly read state before it writes or acts.
 package reconcile
 
 import (
-	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
-
-// detectors holds each rule's search for evidence. A detector neither knows nor cares about its mode.
-var detectors = map[Rule]func(*podView, RuleInfo) []evidence{
-	SidecarsOutliveWork:  sidecarsOutliveWork,
-	SidecarsNotSignalled: sidecarsNotSignalled,
-	GraceExpired:         graceExpired,
-	DeletionBlocked:      deletionBlocked,
-	StatusStale:          statusStale,
-	StrayContainer:       strayContainer,
-	InitSkipped:          initSkipped,
-	StartStalled:         startStalled,
-	RuntimeStalled:       runtimeStalled,
-	RolloutBlocked:       rolloutBlocked,
-	GroupBelowMinimum:    groupBelowMinimum,
-}
 
 // Decide judges one pod. It does not change its input.
 func Decide(in Input) Decision {
 	if reason := skipReason(in); reason != "" {
 		return Decision{Skipped: reason}
 	}
-	p := newPodView(in)
-	for _, rule := range Rules() {
-		rule = in.Policy.effective(rule, in.Node.RuntimeName)
-		if rule.Mode == ModeDisabled || !p.knowsEnoughFor(rule.Rule) {
+	var decision Decision
+	var work workState
+	pod, timers, available := newPodModel(in), newSchedule(in), availableInputs(in)
+	for _, rule := range ruleTable {
+		rule.RuleInfo = in.Policy.effective(rule.RuleInfo, in.Node.RuntimeName)
+		if rule.Mode == ModeDisabled || available&rule.requires != rule.requires {
 			continue
 		}
-		if found := detectors[rule.Rule](p, rule); len(found) > 0 {
-			p.judge(rule, slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) }))
+		run := newRuleRun(in, pod, rule, timers, &work)
+		run.judge(rule.find(run), &decision)
+		if rule.followUp != nil {
+			rule.followUp(run, &decision)
 		}
-		if rule.Rule == SidecarsOutliveWork {
-			p.coverFailedSidecars(rule)
-			p.discardStandIns(rule)
-			p.warnOfLateWorkers(cmp.Or(p.out.Remedy, p.out.DryRun))
+		decision.Needs = decision.Needs.with(run.lookups.needs)
+	}
+	if available&runtimeAccess == 0 {
+		decision.Events = nil // The node's agent is the one to write.
+	} else if !in.Gone {
+		decision.Events = append(decision.Events, pod.annotationWarnings()...)
+		decision.Conditions = changedConditions(pod, timers.clocksOf("conditions"), work, decision)
+	}
+	decision.Clocks, decision.WakeAt = timers.running, timers.wakeAt
+	return decision
+}
+
+// Settle decides until the decision has the lookups that it needs. It calls lookUp with each need that
+// is new or has become stricter, to put the results into in.Lookups; if that takes time, lookUp also
+// moves in.Now on. No lookup is asked for again merely because it has aged, so Settle ends however slow they are.
+//
+// A lookup that fails belongs in in.Lookups.Failed. An error from lookUp gives the decision up.
+func Settle(in *Input, lookUp func(Needs) error) (Decision, error) {
+	var asked Needs
+	for {
+		decision := Decide(*in)
+		missing := decision.Needs.beyond(asked)
+		if missing == (Needs{}) {
+			return decision, nil
 		}
+		if err := lookUp(missing); err != nil {
+			return Decision{}, err
+		}
+		asked = asked.with(missing)
 	}
-	if !in.Gone {
-		p.warnOfAnnotations()
-		p.updateConditions()
-	}
-	return p.out
 }
 
 func skipReason(in Input) string {
 	_, mirror := in.Pod.Annotations[corev1.MirrorPodAnnotationKey]
 	switch {
 	case mirror:
-		return "It is a static pod, which is the kubelet's alone."
+		return skippedStaticPod
 	case slices.ContainsFunc(in.Runtime.Sandboxes(), func(s Sandbox) bool { return s.Foreign }):
-		return "It has a sandbox that the kubelet did not make."
-	case !in.Node.RuntimeMatches && in.Runtime.Unreadable != UnreadableRuntime:
-		return "The runtime shows none of this node's pods, so it may not be the kubelet's."
+		return skippedForeignSandbox
+	case !in.Node.RuntimeMatches && in.Runtime.Unreadable != UnreadableRuntime && in.Runtime.Unreadable != UnreadableNoAccess:
+		return skippedOtherRuntime
 	}
 	return ""
 }
 
-func (p *podView) knowsEnoughFor(rule Rule) bool {
-	switch {
-	case p.Runtime.Unreadable != "":
-		return rule == RuntimeStalled
-	case p.Gone:
-		return rule == StrayContainer || rule == RuntimeStalled
+func availableInputs(in Input) inputs {
+	var available inputs
+	switch in.Runtime.Unreadable {
+	case "":
+		available = apiPod | runtimeAccess | runtimeState
+	case UnreadableNoAccess:
+		available = apiPod
+	default:
+		// The kubelet cannot read the runtime either, so the pod's status is not to be trusted.
+		available = runtimeAccess
 	}
-	return true
+	if in.Gone {
+		available &^= apiPod
+	}
+	return available
 }

@@ -34,15 +34,35 @@ type Decision struct {
 // Finding is a rule whose evidence is there.
 type Finding struct {
 	Rule Rule `json:"rule"`
-	// Message gives the evidence and the next step. It is printable and changes only with the facts.
-	Message string `json:"message"`
-	// Since is when the evidence appeared, and DueAt when it will have held for the rule's after.
+	// Cause is empty only while the rule cannot yet check a finding that an agent of version 0.1.0 made.
+	Cause Cause `json:"cause,omitempty"`
+	// Concerns is never nil.
+	Concerns *Concerns `json:"concerns,omitempty"`
+	// Message says what is wrong and what podmedic does about it, and ends with NextStep. Both are printable,
+	// and change only with the facts. Their wording may change in any release.
+	Message  string `json:"message"`
+	NextStep string `json:"nextStep,omitempty"`
+	// Command is the one with which NextStep ends, if there is one to paste.
+	Command string `json:"command,omitempty"`
+	// Since is when the evidence appeared, and DueAt when it will have lasted for the rule's after.
 	Since time.Time `json:"since"`
 	DueAt time.Time `json:"dueAt"`
-	// Reported says that the rule holds and was not remedied at once.
+	// Reported says that the finding belongs on the pod: it is due, and was not remedied at once.
 	Reported bool `json:"reported"`
-	// Plan is the remedy that the policy allows, whether or not its time has come.
+	// Plan is the remedy that the policy allows, whether or not its time, DueAt, has come.
 	Plan *Remedy `json:"plan,omitempty"`
+}
+
+// Cause says in one CamelCase word why a rule applies. It keeps its meaning in every release, though a
+// release may add others. docs/rules.md describes each.
+type Cause string
+
+// Concerns names the things that a finding is about.
+type Concerns struct {
+	Containers   []string `json:"containers,omitempty"`
+	Volumes      []string `json:"volumes,omitempty"`
+	DeviceClaims []string `json:"deviceClaims,omitempty"`
+	Finalizers   []string `json:"finalizers,omitempty"`
 }
 
 // Remedy is one step that frees a pod.
@@ -54,6 +74,8 @@ type Remedy struct {
 	// Step says in words what is done, and Evidence why.
 	Step     string `json:"step"`
 	Evidence string `json:"evidence"`
+	// Message is both as whole sentences, for the Event that tells of the remedy.
+	Message string `json:"message"`
 	// Since is when the evidence appeared.
 	Since time.Time `json:"since"`
 }

@@ -18,13 +18,14 @@ func describe(d reconcile.Decision, zero time.Time) string {
 	}
 	for _, f := range d.Findings {
 		if f.Reported {
-			line(fmt.Sprintf("STUCK %s: %s", f.Rule, f.Message))
+			line(fmt.Sprintf("STUCK %s/%s%s: %s", f.Rule, f.Cause, describeConcerns(f.Concerns), f.Message))
 		} else {
-			line(fmt.Sprintf("suspect %s, due at %s", f.Rule, f.DueAt.Sub(zero).Round(time.Second)))
+			line(fmt.Sprintf("suspect %s/%s, due at %s", f.Rule, f.Cause, f.DueAt.Sub(zero).Round(time.Second)))
 		}
 	}
 	if d.Remedy != nil {
 		line("REMEDY " + describeRemedy(d.Remedy))
+		line("  " + d.Remedy.Message)
 	}
 	if d.DryRun != nil {
 		line("dry run " + describeRemedy(d.DryRun))
@@ -44,7 +45,7 @@ func describe(d reconcile.Decision, zero time.Time) string {
 	}
 	for _, c := range d.Conditions {
 		words := fmt.Sprintf("write %s=%s (%s)", strings.TrimPrefix(string(c.Type), "podmedic.io/"), c.Status, c.Reason)
-		if c.Type != reconcile.ConditionStuck {
+		if c.Type != reconcile.ConditionStuck && c.Type != reconcile.ConditionFindings {
 			words += ": " + c.Message
 		}
 		if c.ObservedGeneration > 0 {
@@ -88,4 +89,11 @@ func describeRemedy(r *reconcile.Remedy) string {
 		words += "]"
 	}
 	return words
+}
+
+func describeConcerns(c *reconcile.Concerns) string {
+	if names := slices.Concat(c.Containers, c.Volumes, c.DeviceClaims, c.Finalizers); len(names) > 0 {
+		return fmt.Sprint(" ", names)
+	}
+	return ""
 }

@@ -17,31 +17,17 @@ const (
 	leastEventLife = 15 * time.Minute
 )
 
-// kubeletEvents returns the kubelet's Events about the pod, if they have been read. Listing Events is
-// costly for the API server, so the longer a matter has lasted, the less often they are read again.
-func (p *podView) kubeletEvents(since time.Time) ([]KubeletEvent, bool) {
-	p.need(&p.out.Needs.Events, min(max(p.Now.Sub(since)/2, 30*time.Second), 10*time.Minute))
-	if p.Lookups.Events == nil {
-		return nil, false
-	}
-	return p.Lookups.Events.Items, true
-}
-
-func (p *podView) eventsUnreadObstacle() string {
-	return "podmedic is not acting, because it has not read the pod's Events: " + quote(p.Lookups.Error) + "."
-}
-
 // eventsKept reports whether the Events from the time of an instance's exit must still be there: an
 // older one is, or the exit is recent and those of its start may merely have expired.
-func (p *podView) eventsKept(events []KubeletEvent, c instance) bool {
-	return slices.ContainsFunc(events, func(e KubeletEvent) bool { return !e.LastSeen.After(c.FinishedAt) }) ||
-		(p.Now.Sub(c.FinishedAt) < leastEventLife && c.FinishedAt.Sub(c.StartedAt) > leastEventLife)
+func (p *podModel) eventsKept(events []KubeletEvent, inst instance) bool {
+	return slices.ContainsFunc(events, func(e KubeletEvent) bool { return !e.LastSeen.After(inst.FinishedAt) }) ||
+		(p.Now.Sub(inst.FinishedAt) < leastEventLife && inst.FinishedAt.Sub(inst.StartedAt) > leastEventLife)
 }
 
-// eventsRationed reports whether the kubelet may have dropped an Event of the type since the moment.
+// checkEventRation reports whether the kubelet may have dropped an Event of the type since the moment.
 // The Events must have been read.
-func (p *podView) eventsRationed(eventType string, from time.Time) bool {
-	all := slices.Concat(p.Lookups.Events.Items, p.Lookups.Events.Routine)
+func (r *ruleRun) checkEventRation(eventType string, from time.Time) (spentRation bool) {
+	all := slices.Concat(r.lookups.Events.Items, r.lookups.Events.Routine)
 	spent := func(events []KubeletEvent) bool {
 		return timesRecorded(events) >= eventBurst &&
 			slices.ContainsFunc(events, func(e KubeletEvent) bool { return e.LastSeen.Add(time.Second).After(from.Add(-eventInterval)) })
@@ -53,8 +39,7 @@ func (p *podView) eventsRationed(eventType string, from time.Time) bool {
 		return false
 	}
 	// Before 1.32 both types share one ration.
-	p.need(&p.out.Needs.KubeletVersion, time.Minute)
-	kubelet, err := version.ParseGeneric(p.Lookups.KubeletVersion)
+	kubelet, err := version.ParseGeneric(r.lookups.requestKubeletVersion())
 	return err != nil || kubelet.LessThan(version.MajorMinor(1, 32))
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -59,13 +60,27 @@ func drawSpec(t *rapid.T) *corev1.Pod {
 		native.RestartPolicy = ptr.To(corev1.ContainerRestartPolicyAlways)
 		pod.Spec.InitContainers = append(pod.Spec.InitContainers, native)
 	}
-	if kind := pick(t, "owner", "ReplicaSet", "StatefulSet", "", "Workflow"); kind != "" {
+	if kind := pick(t, "owner", "ReplicaSet", "StatefulSet", "Job", "", "Workflow"); kind != "" {
 		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: kind, Name: "db", Controller: ptr.To(true)}}
+		if kind == "Job" {
+			pod.OwnerReferences[0].APIVersion = "batch/v1"
+		}
 	}
 	if pod.Spec.RestartPolicy == corev1.RestartPolicyNever && pick(t, "count", false, true) {
 		pod.Annotations[reconcile.AnnotationSidecarExit] = "Count"
 	}
 	return pod
+}
+
+func drawJob(t *rapid.T) *batchv1.Job {
+	return &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Name: "db"},
+		Spec: batchv1.JobSpec{
+			BackoffLimit:     ptr.To(pick[int32](t, "backoffLimit", 6, 1, 0)),
+			PodFailurePolicy: pick(t, "podFailurePolicy", nil, nil, &batchv1.PodFailurePolicy{}),
+		},
+		Status: batchv1.JobStatus{Failed: pick[int32](t, "failed pods", 0, 1)},
+	}
 }
 
 func everyRuleActs() reconcile.Policy {
@@ -85,7 +100,7 @@ func drawInput(t *rapid.T) reconcile.Input {
 		Lookups: reconcile.Lookups{
 			KubeletVersion: "v1.30.3",
 			Events:         &reconcile.KubeletEvents{Items: []reconcile.KubeletEvent{{Reason: hostile, Warning: true}}},
-			Owner: &reconcile.Owner{StatefulSet: &appsv1.StatefulSet{
+			Owner: &reconcile.Owner{Job: drawJob(t), StatefulSet: &appsv1.StatefulSet{
 				ObjectMeta: metav1.ObjectMeta{Name: "db"},
 				Spec:       appsv1.StatefulSetSpec{UpdateStrategy: appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType}},
 				Status:     appsv1.StatefulSetStatus{UpdateRevision: "new"},
@@ -101,6 +116,9 @@ func drawInput(t *rapid.T) reconcile.Input {
 	if pick(t, "deleted", false, false, true) {
 		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = &metav1.Time{Time: start}, ptr.To(pick[int64](t, "deletion grace", 30, 0))
 		pod.Finalizers = pick(t, "finalizers", nil, []string{hostile})
+	}
+	if rarely(t, "group") {
+		pod.Annotations[reconcile.AnnotationMinAvailable] = "2"
 	}
 	if rarely(t, "critical") {
 		pod.Spec.Priority = ptr.To[int32](2_000_001_000)

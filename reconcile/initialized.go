@@ -8,22 +8,23 @@ import (
 // initialization is how far the active sandbox has come through the init containers.
 type initialization struct {
 	// pending holds those that it has yet to get through, in order.
-	pending []member
+	pending []container
 	// skipped holds those that the kubelet went past without running them.
-	skipped []member
+	skipped []container
 }
 
-func (p *podView) initialization() initialization {
+func (p *podModel) initialization() initialization {
 	inits := p.withRole(RoleInit, RoleNativeSidecar)
 	// The kubelet starts containers in order, so it is past all that come before the furthest one in
-	// the sandbox, even if it has since garbage-collected them.
+	// the sandbox, even if it has since garbage-collected them (computeInitContainerActions in
+	// pkg/kubelet/kuberuntime/kuberuntime_container.go).
 	passed := 0
-	for i, m := range p.members {
-		if m.role == RoleEphemeral || !m.inActive() {
+	for i, c := range p.containers {
+		if c.role == RoleEphemeral || !c.inActiveSandbox() {
 			continue
 		}
 		passed = min(i, len(inits))
-		if i < len(inits) && m.cleared() {
+		if i < len(inits) && c.cleared() {
 			passed++
 		}
 	}
@@ -31,34 +32,47 @@ func (p *podView) initialization() initialization {
 }
 
 // cleared reports whether an init container or native sidecar lets the next container start.
-func (m member) cleared() bool {
-	c := m.newest()
-	if m.role == RoleInit {
-		return c.State == StateExited && c.ExitCode == 0
+func (c container) cleared() bool {
+	inst := c.newest()
+	if c.role == RoleInit {
+		return inst.State == StateExited && inst.ExitCode == 0
 	}
-	if c.State != StateRunning {
+	if inst.State != StateRunning {
 		return false
 	}
-	if m.StartupProbe == nil && !m.hasPostStart() {
+	if c.StartupProbe == nil && !c.hasPostStart() {
 		return true
 	}
-	return m.apiID() == c.ID && m.status.Started != nil && *m.status.Started
+	return c.apiID() == inst.ID && c.status.Started != nil && *c.status.Started
 }
 
 // ranOnlyBefore is the proof of a skip. In the runtime, a skipped init container and a
 // garbage-collected one look alike; only the API dates the last run.
-func (p *podView) ranOnlyBefore(m member) bool {
-	last := m.status.State.Terminated
-	if m.role != RoleInit || m.inActive() || !p.sandboxRecreated() || last == nil || last.FinishedAt.IsZero() {
+func (p *podModel) ranOnlyBefore(c container) bool {
+	last := c.status.State.Terminated
+	if c.role != RoleInit || c.inActiveSandbox() || !p.sandboxRecreated() || last == nil || last.FinishedAt.IsZero() {
 		return false
 	}
-	if slices.ContainsFunc(m.instances, func(c instance) bool { return c.ID == m.apiID() }) {
+	if slices.ContainsFunc(c.instances, func(inst instance) bool { return inst.ID == c.apiID() }) {
 		return true
 	}
 	// The API rounds its timestamps down to the second.
 	return !last.FinishedAt.Add(time.Second).After(p.Runtime.Active.CreatedAt)
 }
 
-func (p *podView) sandboxRecreated() bool {
+func (p *podModel) sandboxRecreated() bool {
 	return p.Runtime.Active != nil && (p.Runtime.Active.Attempt > 0 || len(p.Runtime.Previous) > 0)
+}
+
+// toStart returns the containers that it is the kubelet's turn to start or restart.
+func (p *podModel) toStart() []container {
+	candidates := p.withRole(RoleNativeSidecar, RoleMain, RoleDeclaredSidecar)
+	if pending := p.initialization().pending; len(pending) > 0 {
+		candidates = pending[:1]
+	}
+	return filter(candidates, func(c container) bool {
+		inst := c.newest()
+		rerun := c.role == RoleInit && !inst.inActiveSandbox
+		return !c.runs() && !c.hasStandIn() && (inst.State != StateExited || rerun || p.restartsAfter(c, inst.ExitCode))
+	})
 }

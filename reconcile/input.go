@@ -45,8 +45,18 @@ type Lookups struct {
 	Events         *KubeletEvents `json:"events,omitempty"`
 	Owner          *Owner         `json:"owner,omitempty"`
 	KubeletVersion string         `json:"kubeletVersion,omitempty"`
-	// Error says why a needed lookup is missing or out of date. It withholds every remedy.
-	Error string `json:"error,omitempty"`
+	// Error says why a needed lookup is missing or out of date. It withholds the remedy of each rule that
+	// needs that lookup. Unless Failed says which one it is, it counts for all of them.
+	Error  string         `json:"error,omitempty"`
+	Failed LookupFailures `json:"failed,omitzero"`
+}
+
+// LookupFailures says, for each lookup that has failed, why.
+type LookupFailures struct {
+	Lease          string `json:"lease,omitempty"`
+	Events         string `json:"events,omitempty"`
+	Owner          string `json:"owner,omitempty"`
+	KubeletVersion string `json:"kubeletVersion,omitempty"`
 }
 
 // Lease is what the node's Lease shows of the kubelet, on the clock of Input.Now.

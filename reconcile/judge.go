@@ -1,150 +1,185 @@
 package reconcile
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/podmedic/podmedic/internal/text"
 )
 
-// settleTime is how long something must have held before it is first written to a pod.
+// settleTime is how long something must have lasted before it is first written to a pod.
 const settleTime = 5 * time.Second
 
-// evidence is what a rule's detector found.
-type evidence struct {
-	// started is when the wait began, and allowance is how much of it is normal: a grace period,
-	// a back-off. The evidence counts from the end of that, and not before notBefore.
-	started   time.Time
-	allowance time.Duration
-	notBefore time.Time
-	// minAfter raises the rule's after.
-	minAfter time.Duration
+// findingState is where a rule's evidence stands. It normally passes through the states in this order.
+type findingState int
 
-	// facts says what is seen, and advice what an operator can do.
-	facts, advice string
-	// remedy is nil if there is none. Then obstacle may say why.
-	remedy   *Remedy
-	obstacle string
-	// notKubelets marks a remedy that no kubelet would ever carry out, so need not be waited for.
-	notKubelets bool
-}
+const (
+	// stateNormal is within the allowance, such as a grace period. There is no finding yet.
+	stateNormal findingState = iota
+	// statePending has not yet lasted for the rule's after.
+	statePending
+	// stateRemedying is due, and its remedy is issued, under way, or waits only for the kubelet's next sign of life.
+	stateRemedying
+	// stateSettling is due and gets no remedy, but is too young to be written to the pod.
+	stateSettling
+	// stateReported is due, and is on the pod.
+	stateReported
+	// stateStillReported was put on the pod earlier, and stays there although it is not due: its clock has
+	// started again, as it does when the agent or the kubelet restarts, or the rule is set to Act.
+	stateStillReported
+)
 
-func (e evidence) from() time.Time { return latest(e.started.Add(e.allowance), e.notBefore) }
-
-// judge turns a rule's evidence into a finding and, if its time has come and all is safe, a remedy.
-func (p *podView) judge(rule RuleInfo, e evidence) {
-	if e.remedy != nil {
-		if e.obstacle = p.prohibition(rule); e.obstacle != "" {
-			e.remedy = nil
-		}
+// judge turns the oldest of a rule's evidence into a finding and, if that is due and all is safe, a remedy.
+func (r *ruleRun) judge(found []evidence, decision *Decision) {
+	if len(found) == 0 {
+		r.keepReportIfInconclusive(decision)
+		return
 	}
-	if e.remedy != nil && !e.notKubelets {
-		e.started = p.restartAfterOutage(e.started)
+	e := slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) })
+	if prohibition := r.prohibition(); prohibition.kind == noAccessToNode || (e.remedy != nil && prohibition.kind != noObstacle) {
+		e.withhold(prohibition)
 	}
-	from := e.from()
-	finding := Finding{Rule: rule.Rule, Since: from, DueAt: from.Add(max(rule.After, e.minAfter))}
+	if e.remedy != nil && !e.beyondKubelet {
+		e.started = r.restartAfterOutage(e.started)
+	}
+	finding := Finding{
+		Rule: r.rule.Rule, Cause: e.cause, Concerns: e.concerns(),
+		Since: e.from(), DueAt: e.from().Add(max(r.rule.After, e.minAfter)),
+	}
 	if e.remedy != nil {
-		e.remedy.Rule, e.remedy.Evidence, e.remedy.Since = rule.Rule, p.compose(e.facts), from
-		if !p.Policy.DryRun {
+		e.remedy.Rule, e.remedy.Since = finding.Rule, finding.Since
+		r.describeRemedy(e)
+		if !r.policy.DryRun {
 			finding.Plan = e.remedy
 		}
 	}
 
-	// A finding that is on the pod stays there while its clock starts again, as after a restart.
-	finding.Reported = strings.HasPrefix(p.reportedMessage(rule.Rule), text.Clip(e.facts, maxMessage))
-	due := p.reached(finding.DueAt)
-	if due {
-		inHand := false
-		if e.remedy != nil {
-			inHand, e.obstacle = p.attempt(e)
-		}
-		finding.Reported = finding.Reported || (!inHand && p.reached(from.Add(settleTime)))
-	}
-	if !finding.Reported && from.After(p.Now) {
+	state := r.advance(&e, finding, decision)
+	if state == stateNormal {
 		return
 	}
-	finding.Message = p.compose(e.facts, e.obstacle, e.advice)
-	// What stands in a remedy's way is known only once it is due. Until then the pod's own words stay,
-	// unless it is the kubelet's return that has started the clock again.
-	if finding.Reported && !due && e.remedy != nil && !strings.Contains(p.reportedMessage(rule.Rule), kubeletSilent) {
-		finding.Message = text.Clip(p.reportedMessage(rule.Rule), maxMessage)
-	}
-	p.out.Findings = append(p.out.Findings, finding)
-	if finding.Reported && !p.alreadyReported(rule.Rule) {
-		p.announce(finding)
+	finding.Reported = state == stateReported || state == stateStillReported
+	r.describeFinding(&finding, e, state)
+	decision.Findings = append(decision.Findings, finding)
+	if _, known := r.reportOf(finding.Rule); finding.Reported && !known {
+		r.announce(finding, decision)
 	}
 }
 
-// prohibition says why the rule may not act on this pod, if it may not.
-func (p *podView) prohibition(rule RuleInfo) string {
+// advance finds the evidence's state. On the way, it issues a remedy that is due, or notes its obstacle.
+func (r *ruleRun) advance(e *evidence, finding Finding, decision *Decision) findingState {
+	onPod := r.continuesReport(finding)
+	if !r.clocks.await(finding.DueAt) {
+		switch {
+		case onPod:
+			return stateStillReported
+		case finding.Since.After(r.Now):
+			return stateNormal
+		}
+		return statePending
+	}
+	if e.remedy != nil {
+		e.obstacle = r.issueRemedy(*e, decision)
+	}
+	report, _ := r.reportOf(finding.Rule)
+	sameCause := onPod && cmp.Or(report.Cause, finding.Cause) == finding.Cause
 	switch {
-	case rule.Mode != ModeAct:
-		return "podmedic is not acting, because this rule's mode is Report."
-	case p.Pod.UID == p.Node.AgentPod:
-		return "podmedic never acts on its own pod."
-	case p.wishes.ignore:
-		return "podmedic is not acting, because the pod has " + AnnotationIgnore + "."
-	case len(p.wishes.problems) > 0:
-		return "podmedic is not acting, because of a wrong annotation: " + p.wishes.problems[0] + "."
-	case !p.Policy.Scope.covers(p.Pod.Namespace, p.Pod.Labels):
-		return "podmedic is not acting, because the pod is outside its scope."
+	// A finding that is on the pod stays there until its remedy has had its effect.
+	case e.remedy != nil && e.obstacle.kind == noObstacle && !sameCause:
+		return stateRemedying
+	case !onPod && !r.clocks.await(finding.Since.Add(settleTime)):
+		return stateSettling
 	}
-	return ""
+	return stateReported
 }
 
-// attempt issues a due remedy if it can. Otherwise the matter is either in hand, and nothing needs
-// to be said, or there is an obstacle.
-func (p *podView) attempt(e evidence) (inHand bool, obstacle string) {
+// continuesReport reports whether the finding is one that the pod already carries. Its cause may have changed,
+// as long as it is still about the same containers.
+func (r *ruleRun) continuesReport(finding Finding) bool {
+	report, ok := r.reportOf(finding.Rule)
+	if !ok || report.Cause == "" {
+		return ok
+	}
+	return slices.Equal(report.Concerns.Containers, finding.Concerns.Containers) && (report.Cause == finding.Cause || !finding.Since.After(r.Now))
+}
+
+// keepReportIfInconclusive leaves a finding on the pod while its rule cannot tell whether that still applies.
+func (r *ruleRun) keepReportIfInconclusive(decision *Decision) {
+	if report, ok := r.reportOf(r.rule.Rule); ok && (r.inconclusive || r.lookups.missing()) {
+		decision.Findings = append(decision.Findings, Finding{
+			Rule: report.Rule, Cause: report.Cause, Concerns: &report.Concerns,
+			Message: report.Message, NextStep: report.NextStep, Command: report.Command,
+			Since: r.Now, DueAt: r.Now, Reported: true,
+		})
+	}
+}
+
+// prohibition says why the rule may not act on this pod at all.
+func (r *ruleRun) prohibition() obstacle {
+	var kind obstacleKind
+	switch {
+	case r.Runtime.Unreadable == UnreadableNoAccess:
+		kind = noAccessToNode
+	case r.rule.Mode != ModeAct:
+		kind = modeIsReport
+	case r.Pod.UID == r.node.AgentPod:
+		kind = agentsOwnPod
+	case r.options.ignore:
+		kind = podIgnored
+	case len(r.options.problems) > 0:
+		kind = annotationInvalid
+	case !r.policy.Scope.covers(r.Pod.Namespace, r.Pod.Labels):
+		kind = outOfScope
+	}
+	return obstacle{kind: kind}
+}
+
+// mayAct is for the steps around a remedy, which the judge does not see.
+func (r *ruleRun) mayAct() bool { return !r.policy.DryRun && r.prohibition().kind == noObstacle }
+
+// issueRemedy puts a remedy that is due into the decision, if it can go now. It returns no obstacle for
+// one that is merely under way or about to be.
+func (r *ruleRun) issueRemedy(e evidence, decision *Decision) obstacle {
 	remedy := *e.remedy
 	if remedy.Action == ActionStop {
 		var underway bool
-		if remedy.Targets, underway = p.stoppableNow(remedy.Targets); len(remedy.Targets) == 0 {
+		if remedy.Targets, underway = r.selectStops(remedy.Targets); len(remedy.Targets) == 0 {
 			if underway {
-				return true, ""
+				return obstacle{}
 			}
-			return false, fmt.Sprintf("podmedic's %d stops had no effect.", maxStops)
+			return obstacle{kind: stopsExhausted}
 		}
 	}
-	if !e.notKubelets {
-		if renewed, silence := p.kubeletRenewedSince(remedy.Since); !renewed {
-			return silence == "", silence
+	if !e.beyondKubelet {
+		if renewed, silence := r.awaitKubelet(remedy.Since); !renewed {
+			return silence
 		}
 	}
-	if p.Lookups.Error != "" {
-		return false, "podmedic is not acting, because a lookup failed: " + quote(p.Lookups.Error) + "."
+	if failure := r.lookups.failure(); failure != "" {
+		return obstacle{kind: lookupFailed, detail: failure}
 	}
-	if p.Policy.DryRun {
-		if p.out.DryRun == nil {
-			p.out.DryRun = &remedy
+	if r.policy.DryRun {
+		if decision.DryRun == nil {
+			decision.DryRun = &remedy
 		}
-		return false, "Without dryRun, podmedic would " + remedy.Step + "."
+		return obstacle{kind: dryRun}
 	}
-	failure, failed := p.History.Failures[remedy.Rule]
-	if p.reached(failure.RetryAt) && p.out.Remedy == nil {
-		p.out.Remedy = &remedy
+	failure, failed := r.history.Failures[remedy.Rule]
+	if r.clocks.await(failure.RetryAt) && decision.Remedy == nil {
+		decision.Remedy = &remedy
 	}
 	if failed {
-		return false, "podmedic could not " + remedy.Step + ", and will try again: " + quote(failure.Cause) + "."
+		return obstacle{kind: remedyFailed, detail: failure.Cause}
 	}
-	return true, ""
+	return obstacle{}
 }
 
-func (p *podView) announce(finding Finding) {
+func (r *ruleRun) announce(finding Finding, decision *Decision) {
 	// The Warning about the annotation already says why the sidecars run on.
-	if finding.Rule == SidecarsOutliveWork && len(p.wishes.problems) > 0 {
+	if finding.Rule == SidecarsOutliveWork && len(r.options.problems) > 0 {
 		return
 	}
 	// The condition's last transition tells this occurrence from the one before.
-	key := fmt.Sprint(finding.Rule, "/", p.condition(ConditionStuck).LastTransitionTime.Unix())
-	p.out.Events = append(p.out.Events, Event{Key: key, Reason: string(finding.Rule), Message: finding.Message})
-}
-
-func (p *podView) disruption() string {
-	if !p.conditionTrue(corev1.DisruptionTarget) {
-		return ""
-	}
-	return "The pod is a DisruptionTarget (" + quote(p.condition(corev1.DisruptionTarget).Reason) + ")."
+	key := fmt.Sprint(finding.Rule, "/", r.condition(ConditionStuck).LastTransitionTime.Unix())
+	decision.Events = append(decision.Events, Event{Key: key, Reason: string(finding.Rule), Message: finding.Message})
 }

@@ -1,9 +1,7 @@
 package reconcile
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -18,25 +16,25 @@ var wellKnownSidecars = []string{
 	"otc-container", "otel-collector", "aws-otel-collector", "jaeger-agent", "datadog-agent", "xray-daemon",
 }
 
-// likelySidecars reports a Job's pod in which only well-known sidecars run on. It is a guess, so it
+// likelySidecars finds a Job's pod in which only well-known sidecars run on. It is a guess, so it
 // comes with no remedy.
-func (p *podView) likelySidecars() []evidence {
-	if p.controllerKind() != kindJob || p.wishes.mainNamed {
+func likelySidecars(r *ruleRun) []evidence {
+	if r.controllerKind() != kindJob || r.options.mainNamed {
 		return nil
 	}
-	wellKnown := func(m member) bool { return slices.Contains(wellKnownSidecars, m.Name) }
-	work := filter(p.withRole(RoleMain), func(m member) bool { return !wellKnown(m) })
-	likely := filter(p.withRole(RoleMain), wellKnown)
-	if !slices.ContainsFunc(likely, member.runs) || !p.allFinished(work) {
+	wellKnown := func(c container) bool { return slices.Contains(wellKnownSidecars, c.Name) }
+	work := filter(r.withRole(RoleMain), func(c container) bool { return !wellKnown(c) })
+	likely := filter(r.withRole(RoleMain), wellKnown)
+	if !slices.ContainsFunc(likely, container.runs) || !r.allFinished(work) {
 		return nil
 	}
-	names := strings.ReplaceAll(memberNames(slices.Concat(p.withRole(RoleDeclaredSidecar), likely)), " ", "")
-	return []evidence{{
-		started:  p.since("likely", p.workEnded()),
-		minAfter: likelyAfter,
-		facts: fmt.Sprintf("The Job's other containers are finished (%s), and only %s runs on, which looks like a sidecar.",
-			describeExits(work), memberNames(likely)),
-		obstacle: "podmedic does not act on a guess.",
-		advice:   fmt.Sprintf("If it is one, add the annotation %s: %q to this pod and to the Job's pod template.", AnnotationSidecars, names),
-	}}
+	e := evidence{
+		diagnosis: diagnosis{cause: causeUndeclaredSidecar, containers: likely, related: work},
+		started:   r.clocks.track("likely", r.workEnded()), minAfter: likelyAfter,
+	}
+	// The Job says which CronJob to change.
+	if r.awaitLookup(e.started.Add(max(r.rule.After, likelyAfter))) {
+		r.lookups.requestOwnerRarely()
+	}
+	return []evidence{e}
 }

@@ -8,28 +8,39 @@ import (
 // eventDelay is the time that the kubelet's Event about a kill gets to arrive.
 const eventDelay = 2 * time.Second
 
-// linger is how long the sidecars run on after the work.
-func (p *podView) linger() time.Duration {
+// trackLinger returns how long the sidecars run on after the work, and asks for a decision when that changes.
+func (r *ruleRun) trackLinger() time.Duration {
 	// Once a first step has been taken, the lingering is over, whatever the clock says after a restart.
-	if p.draining() || p.Pod.Annotations[AnnotationPreStopClaimed] != "" {
+	if r.draining() || r.Pod.Annotations[AnnotationPreStopClaimed] != "" {
 		return 0
 	}
-	linger := p.wishes.linger
-	// The kubelet fails a pod that is still draining at its deadline.
-	if deadline, has := p.activeDeadline(); has && !p.wishes.lingerSet && p.reached(deadline.Add(-seconds(p.ownGrace())-kubeletMargin)) {
+	linger := r.options.linger
+	if cut, has := r.lingerCutAt(); has && r.clocks.await(cut) {
 		linger = 0
 	}
-	if slices.ContainsFunc(p.withRole(RoleMain), p.mayHaveBeenKilled) {
+	if slices.ContainsFunc(r.withRole(RoleMain), r.mayHaveBeenKilled) {
 		return max(linger, eventDelay)
 	}
 	return linger
 }
 
-// lingerAskedFor reports whether the sidecars need the time, as opposed to being given it in case they leave by themselves.
-func (p *podView) lingerAskedFor() bool {
-	return p.wishes.linger > DefaultLinger || (p.wishes.lingerSet && p.wishes.linger > 0)
+// lingerCutAt is the last moment to begin the drain, since the kubelet fails a pod that is still draining
+// at its deadline (pkg/kubelet/active_deadline.go). A linger that the pod itself sets is never cut.
+func (p *podModel) lingerCutAt() (moment time.Time, has bool) {
+	deadline, has := p.activeDeadline()
+	return deadline.Add(-seconds(p.specGrace()) - kubeletMargin), has && !p.options.lingerSet
 }
 
-func (p *podView) awaitsKillEvent(workEnded time.Time) bool {
-	return slices.ContainsFunc(p.withRole(RoleMain), p.mayHaveBeenKilled) && !p.reached(workEnded.Add(eventDelay))
+// lingerAskedFor reports whether the sidecars get the time because they need it, and not merely in case
+// they leave by themselves.
+func (p *podModel) lingerAskedFor() bool {
+	if cut, has := p.lingerCutAt(); has && !cut.After(p.Now) {
+		return false
+	}
+	return p.options.linger > DefaultLinger || (p.options.lingerSet && p.options.linger > 0)
+}
+
+// awaitKillEvent reports whether the Event of a kill, if there can have been one, has had its time to arrive.
+func (r *ruleRun) awaitKillEvent(workEnded time.Time) bool {
+	return !slices.ContainsFunc(r.withRole(RoleMain), r.mayHaveBeenKilled) || r.clocks.await(workEnded.Add(eventDelay))
 }

@@ -1,12 +1,9 @@
 package reconcile_test
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
-
-	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -24,11 +21,12 @@ func requireInManual(t *testing.T, page string, passages ...string) {
 	}
 }
 
-func TestManualHasEveryRule(t *testing.T) {
+func TestManualHasEveryRuleAndCause(t *testing.T) {
 	for _, rule := range reconcile.Rules() {
-		after := strings.NewReplacer("60s", "1m").Replace(duration.HumanDuration(rule.After))
-		requireInManual(t, "rules.md", "\n## "+string(rule.Rule)+"\n",
-			fmt.Sprintf("| [`%s`](#%s) | %s, %s |", rule.Rule, strings.ToLower(string(rule.Rule)), rule.Mode, after))
+		requireInManual(t, "rules.md", "\n## "+string(rule.Rule)+"\n")
+		for _, cause := range rule.Causes {
+			requireInManual(t, "rules.md", "\n| `"+string(cause)+"` |")
+		}
 	}
 }
 
@@ -36,9 +34,10 @@ func TestManualHasEveryAnnotationAndCondition(t *testing.T) {
 	for _, name := range []string{
 		reconcile.AnnotationSidecars, reconcile.AnnotationMain, reconcile.AnnotationSidecarExit, reconcile.AnnotationLinger,
 		reconcile.AnnotationMinAvailable, reconcile.AnnotationIgnore, reconcile.AnnotationPreStopClaimed,
-		string(reconcile.ConditionStuck), string(reconcile.ConditionWorkCompleted),
-		string(reconcile.ConditionContainersStopped), string(reconcile.ConditionSandboxInitialized),
 	} {
 		requireInManual(t, "pods.md", "\n| `"+name+"` |")
+	}
+	for _, condition := range reconcile.Conditions() {
+		requireInManual(t, "pods.md", "\n| `"+string(condition)+"` |")
 	}
 }

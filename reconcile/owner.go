@@ -3,8 +3,9 @@ package reconcile
 import (
 	"slices"
 	"strings"
-	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 )
@@ -23,7 +24,7 @@ var recreators = []ownerKind{kindStatefulSet, "apps/v1/ReplicaSet", "apps/v1/Dae
 // criticalPriority is that of system-cluster-critical, the lower of the two critical classes.
 const criticalPriority = 2_000_000_000
 
-func (p *podView) controllerKind() ownerKind {
+func (p *podModel) controllerKind() ownerKind {
 	controller := metav1.GetControllerOfNoCopy(p.Pod)
 	if controller == nil {
 		return ""
@@ -31,30 +32,23 @@ func (p *podView) controllerKind() ownerKind {
 	return ownerKind(controller.APIVersion + "/" + controller.Kind)
 }
 
-// owner returns the pod's controller, read often enough for evidence that must hold for after.
-func (p *podView) owner(after time.Duration) Owner {
-	p.need(&p.out.Needs.Owner, min(max(after/5, 5*time.Second), time.Minute))
-	return ptr.Deref(p.Lookups.Owner, Owner{})
-}
-
 // planEviction gives the evidence an eviction as its remedy, or the reason why not.
-func (p *podView) planEviction(e *evidence, rule RuleInfo) {
-	switch kind := p.controllerKind(); {
-	case ptr.Deref(p.Pod.Spec.Priority, 0) >= criticalPriority || strings.HasPrefix(p.Pod.Spec.PriorityClassName, "system-"):
-		e.obstacle = "podmedic never evicts a critical pod."
+func (r *ruleRun) planEviction(e *evidence) {
+	switch kind := r.controllerKind(); {
+	case ptr.Deref(r.Pod.Spec.Priority, 0) >= criticalPriority || strings.HasPrefix(r.Pod.Spec.PriorityClassName, "system-"):
+		e.withhold(obstacle{kind: podIsCritical})
 	case kind != kindJob && !slices.Contains(recreators, kind):
-		e.obstacle = "podmedic does not evict it, because no controller is known to re-create it."
+		e.withhold(obstacle{kind: nothingRecreatesPod})
 	// The Job is read only once an eviction could follow.
-	case kind == kindJob && rule.Mode == ModeAct && p.reached(e.from().Add(rule.After)) && !p.jobSurvivesEviction(rule):
-		e.obstacle = "podmedic does not evict it, because its Job may fail rather than re-create it."
+	case kind == kindJob && r.rule.Mode == ModeAct && r.clocks.await(e.from().Add(r.rule.After)) && !survivesEviction(r.lookups.requestOwner(r.rule.After).Job):
+		e.withhold(obstacle{kind: jobMayFail})
 	default:
-		e.remedy = &Remedy{Action: ActionEvict, Step: "evict the pod"}
+		e.remedy = &Remedy{Action: ActionEvict}
 	}
 }
 
-// jobSurvivesEviction reports whether the Job has a retry to spare: it counts an evicted pod as failed.
-func (p *podView) jobSurvivesEviction(rule RuleInfo) bool {
-	job := p.owner(rule.After).Job
+// survivesEviction reports whether the Job has a retry to spare: it counts an evicted pod as failed.
+func survivesEviction(job *batchv1.Job) bool {
 	if job == nil || !jobActive(job) || job.Spec.PodFailurePolicy != nil || job.Spec.BackoffLimitPerIndex != nil {
 		return false
 	}
@@ -63,4 +57,12 @@ func (p *podView) jobSurvivesEviction(rule RuleInfo) bool {
 		failed += int32(len(uncounted.Failed))
 	}
 	return failed < ptr.Deref(job.Spec.BackoffLimit, 0)
+}
+
+func jobActive(job *batchv1.Job) bool {
+	over := []batchv1.JobConditionType{batchv1.JobComplete, batchv1.JobSuccessCriteriaMet, batchv1.JobFailed, batchv1.JobFailureTarget, batchv1.JobSuspended}
+	return job.DeletionTimestamp == nil && !ptr.Deref(job.Spec.Suspend, false) &&
+		!slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
+			return c.Status == corev1.ConditionTrue && slices.Contains(over, c.Type)
+		})
 }

@@ -8,24 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// Rule names one way in which a pod gets stuck.
-type Rule string
-
-// The rules. docs/rules.md describes each.
-const (
-	SidecarsOutliveWork  Rule = "SidecarsOutliveWork"
-	SidecarsNotSignalled Rule = "SidecarsNotSignalled"
-	GraceExpired         Rule = "GraceExpired"
-	DeletionBlocked      Rule = "DeletionBlocked"
-	StatusStale          Rule = "StatusStale"
-	StrayContainer       Rule = "StrayContainer"
-	InitSkipped          Rule = "InitSkipped"
-	StartStalled         Rule = "StartStalled"
-	RuntimeStalled       Rule = "RuntimeStalled"
-	RolloutBlocked       Rule = "RolloutBlocked"
-	GroupBelowMinimum    Rule = "GroupBelowMinimum"
-)
-
 // Mode says how far a rule may go.
 type Mode string
 
@@ -50,33 +32,6 @@ const (
 	// ActionDelete stops the pod's sandboxes, confirms that nothing runs, and deletes it with grace 0.
 	ActionDelete Action = "delete"
 )
-
-// RuleInfo is what a rule does unless a Policy says otherwise.
-type RuleInfo struct {
-	Rule Rule
-	// Mode is the default on containerd. On any other runtime it is ModeReport.
-	Mode  Mode
-	After time.Duration
-	// Actions is empty for a rule that only reports.
-	Actions []Action
-}
-
-// Rules lists every rule, in order of precedence.
-func Rules() []RuleInfo {
-	return []RuleInfo{
-		{SidecarsOutliveWork, ModeAct, 0, []Action{ActionStandIn, ActionStop}},
-		{SidecarsNotSignalled, ModeAct, 5 * time.Second, []Action{ActionStop}},
-		{GraceExpired, ModeAct, 10 * time.Second, []Action{ActionStop}},
-		{DeletionBlocked, ModeReport, 30 * time.Second, []Action{ActionDelete}},
-		{StatusStale, ModeReport, 15 * time.Second, nil},
-		{StrayContainer, ModeReport, time.Minute, []Action{ActionStop}},
-		{InitSkipped, ModeReport, 15 * time.Second, []Action{ActionEvict}},
-		{StartStalled, ModeReport, 2 * time.Minute, []Action{ActionEvict}},
-		{RuntimeStalled, ModeReport, time.Minute, nil},
-		{RolloutBlocked, ModeReport, 5 * time.Minute, []Action{ActionEvict}},
-		{GroupBelowMinimum, ModeReport, 5 * time.Minute, nil},
-	}
-}
 
 // SidecarExit says whether a declared sidecar's exit code is part of the pod's outcome.
 type SidecarExit string

@@ -23,34 +23,34 @@ const (
 // Roles yields the name and role of each of the pod's containers, in the order in which they start.
 func Roles(pod *corev1.Pod, policy SidecarPolicy) iter.Seq2[string, Role] {
 	return func(yield func(string, Role) bool) {
-		for _, m := range membersOf(pod, readWishes(pod, policy)) {
-			if !yield(m.Name, m.role) {
+		for _, c := range containersOf(pod, readOptions(pod, policy)) {
+			if !yield(c.Name, c.role) {
 				return
 			}
 		}
 	}
 }
 
-func membersOf(pod *corev1.Pod, w wishes) []member {
-	var members []member
+func containersOf(pod *corev1.Pod, o podOptions) []container {
+	var containers []container
 	for i := range pod.Spec.InitContainers {
-		m := member{Container: &pod.Spec.InitContainers[i], role: RoleInit}
-		if isNativeSidecar(m.Container) {
-			m.role = RoleNativeSidecar
+		c := container{Container: &pod.Spec.InitContainers[i], role: RoleInit}
+		if isNativeSidecar(c.Container) {
+			c.role = RoleNativeSidecar
 		}
-		members = append(members, m)
+		containers = append(containers, c)
 	}
 	for i := range pod.Spec.Containers {
-		m := member{Container: &pod.Spec.Containers[i], role: RoleMain}
-		if exit, declared := w.sidecars[m.Name]; declared {
-			m.role, m.exitCounts = RoleDeclaredSidecar, exit == SidecarExitCount
+		c := container{Container: &pod.Spec.Containers[i], role: RoleMain}
+		if exit, declared := o.sidecars[c.Name]; declared {
+			c.role, c.exitCounts = RoleDeclaredSidecar, exit == SidecarExitCount
 		}
-		members = append(members, m)
+		containers = append(containers, c)
 	}
 	for i := range pod.Spec.EphemeralContainers {
-		members = append(members, member{Container: &corev1.Container{Name: pod.Spec.EphemeralContainers[i].Name}, role: RoleEphemeral})
+		containers = append(containers, container{Container: &corev1.Container{Name: pod.Spec.EphemeralContainers[i].Name}, role: RoleEphemeral})
 	}
-	return members
+	return containers
 }
 
 func isNativeSidecar(init *corev1.Container) bool {

@@ -1,19 +1,19 @@
 package reconcile
 
-import "fmt"
+const causeInitContainerSkipped Cause = "InitContainerSkipped"
 
-func initSkipped(p *podView, rule RuleInfo) []evidence {
-	skipped := p.initialization().skipped
-	running := filter(p.withRole(RoleMain), func(m member) bool { return m.newest().inActive })
-	if len(skipped) == 0 || len(running) == 0 || p.deleting() || p.terminal() || p.workFinished() {
+var initSkippedCauses = []Cause{causeInitContainerSkipped}
+
+func initSkipped(r *ruleRun) []evidence {
+	skipped := r.initialization().skipped
+	running := filter(r.withRole(RoleMain), func(c container) bool { return c.newest().inActiveSandbox })
+	if len(skipped) == 0 || len(running) == 0 || r.deleting() || r.terminal() || r.workFinished() {
 		return nil
 	}
 	e := evidence{
-		started: p.since("skipped/"+string(p.Runtime.Active.ID), p.Runtime.Active.CreatedAt),
-		facts: fmt.Sprintf("The kubelet started %s in a new sandbox in which init container %s never ran, so whatever that sets up there, such as network rules, is missing.",
-			memberNames(running), memberNames(skipped)),
-		advice: "Delete the pod, so that it starts afresh.",
+		diagnosis: diagnosis{cause: causeInitContainerSkipped, containers: skipped, related: running},
+		started:   r.clocks.track("skipped/"+string(r.Runtime.Active.ID), r.Runtime.Active.CreatedAt),
 	}
-	p.planEviction(&e, rule)
+	r.planEviction(&e)
 	return []evidence{e}
 }

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,38 +11,48 @@ import (
 	"k8s.io/utils/ptr"
 )
 
+const (
+	causeOutdatedPodNotReady     Cause = "OutdatedPodNotReady"
+	causeOutdatedPodNotScheduled Cause = "OutdatedPodNotScheduled"
+)
+
+var rolloutBlockedCauses = []Cause{causeOutdatedPodNotReady, causeOutdatedPodNotScheduled}
+
 // suspectAfter is how long a pod is not Ready before its StatefulSet is worth a request.
 const suspectAfter = 30 * time.Second
 
-func rolloutBlocked(p *podView, rule RuleInfo) []evidence {
-	if p.controllerKind() != kindStatefulSet || p.conditionTrue(corev1.PodReady) || p.deleting() || p.terminal() {
+func rolloutBlocked(r *ruleRun) []evidence {
+	if r.controllerKind() != kindStatefulSet || r.conditionTrue(corev1.PodReady) || r.deleting() || r.terminal() {
 		return nil
 	}
-	unready := p.since("unready", p.condition(corev1.PodReady).LastTransitionTime.Time)
-	if !p.worthLookup(rule.Rule, unready.Add(min(rule.After, suspectAfter))) {
+	unready := r.clocks.track("unready", latest(r.Pod.CreationTimestamp.Time, r.condition(corev1.PodReady).LastTransitionTime.Time))
+	if !r.awaitLookup(unready.Add(min(r.rule.After, suspectAfter))) {
 		return nil
 	}
-	owner := p.owner(rule.After)
+	owner := r.lookups.requestOwner(r.rule.After)
 	set := owner.StatefulSet
-	if set == nil || !RolloutWaitsOn(set, p.Pod) || waitsOnEarlierPod(owner, p.Pod) {
+	// For a moment after each change of the StatefulSet, its status is that of the version before.
+	r.inconclusive = set != nil && set.Status.ObservedGeneration < set.Generation
+	if set == nil || !RolloutWaitsOn(set, r.Pod) || waitsOnEarlierPod(owner, r.Pod) {
 		return nil
 	}
 	e := evidence{
-		started: p.since("outdated/"+set.Status.UpdateRevision, unready),
-		facts: fmt.Sprintf("StatefulSet %s is rolling out revision %s, but waits for this pod of revision %s to be Ready before it replaces it.",
-			set.Name, quote(set.Status.UpdateRevision), quote(p.Pod.Labels[appsv1.StatefulSetRevisionLabel])),
-		advice: "Delete the pod, and it comes back on the new revision. The lasting cure is podManagementPolicy: Parallel.",
+		diagnosis: diagnosis{cause: causeOutdatedPodNotReady},
+		started:   r.clocks.track("outdated/"+set.Status.UpdateRevision, unready),
 	}
-	if slices.ContainsFunc(p.members, func(m member) bool { return p.broken(m, e.started) }) {
-		p.planEviction(&e, rule)
+	if r.Runtime.Unreadable == UnreadableNoAccess && r.Pod.Spec.NodeName == "" {
+		e.cause = causeOutdatedPodNotScheduled
+	}
+	if slices.ContainsFunc(r.containers, func(c container) bool { return trackRestarts(r, c, e.started) }) {
+		r.planEviction(&e)
 	} else {
-		e.obstacle = "podmedic does not evict it, because no container waits or keeps restarting: it may be recovering."
+		e.withhold(obstacle{kind: podMayBeRecovering})
 	}
 	return []evidence{e}
 }
 
 // RolloutWaitsOn reports whether the StatefulSet cannot roll on while the pod is not Ready, and would
-// re-create it from another revision if it were deleted.
+// re-create it from another revision if it were deleted (pkg/controller/statefulset/stateful_set_control.go).
 func RolloutWaitsOn(set *appsv1.StatefulSet, pod *corev1.Pod) bool {
 	revision, strategy := pod.Labels[appsv1.StatefulSetRevisionLabel], set.Spec.UpdateStrategy
 	index, ok := replicaIndex(set, pod.Name)
@@ -83,19 +92,19 @@ func waitsOnEarlierPod(owner Owner, pod *corev1.Pod) bool {
 	}))
 }
 
-// broken reports whether the container waits or keeps restarting, as opposed to being slow.
-func (p *podView) broken(m member, since time.Time) bool {
+// trackRestarts reports whether the container waits or keeps restarting, as opposed to being slow.
+func trackRestarts(r *ruleRun, c container, since time.Time) (broken bool) {
 	const restarts = 2
-	state := m.status.State
+	state := c.status.State
 	switch {
-	case m.role == RoleEphemeral:
+	case c.role == RoleEphemeral:
 		return false
 	case state.Waiting != nil:
 		// A container also waits while another is slow to initialize or to get through its hook.
 		queued := state.Waiting.Reason == "PodInitializing" || state.Waiting.Reason == "ContainerCreating"
-		return !queued || p.Runtime.Stopped()
+		return !queued || r.Runtime.Stopped()
 	case state.Terminated != nil:
-		return m.status.RestartCount >= restarts && p.restartsAfter(m, state.Terminated.ExitCode)
+		return c.status.RestartCount >= restarts && r.restartsAfter(c, state.Terminated.ExitCode)
 	}
-	return m.status.RestartCount >= restarts && p.since("instance/"+string(m.apiID()), m.newest().StartedAt).After(since)
+	return c.status.RestartCount >= restarts && r.clocks.track("instance/"+string(c.apiID()), c.newest().StartedAt).After(since)
 }

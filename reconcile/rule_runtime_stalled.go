@@ -1,32 +1,37 @@
 package reconcile
 
-import (
-	"fmt"
-	"time"
+import "time"
+
+const (
+	causeRuntimeCallsTimeOut Cause = "RuntimeCallsTimeOut"
+	causeStopHasNoEffect     Cause = "StopHasNoEffect"
+	causeExitNotConfirmed    Cause = "ExitNotConfirmed"
 )
 
-func runtimeStalled(p *podView, _ RuleInfo) []evidence {
+var runtimeStalledCauses = []Cause{causeRuntimeCallsTimeOut, causeStopHasNoEffect, causeExitNotConfirmed}
+
+func runtimeStalled(r *ruleRun) []evidence {
 	var found []evidence
-	add := func(key string, allowance time.Duration, facts string) {
+	add := func(cause Cause, key ContainerID, allowance time.Duration, instances ...instance) {
 		found = append(found, evidence{
-			started: p.since("stalled/"+key, time.Time{}), allowance: allowance, facts: facts,
-			advice: "On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.",
+			diagnosis: diagnosis{cause: cause, containers: r.containersOfInstances(instances), instances: instances},
+			started:   r.clocks.track(string(cause)+"/"+string(key), time.Time{}), allowance: allowance,
 		})
 	}
-	if p.Runtime.Unreadable == UnreadableTimeout {
-		add("calls", 0, "The runtime's calls about this pod time out, although it answers others.")
+	if r.Runtime.Unreadable == UnreadableTimeout {
+		add(causeRuntimeCallsTimeOut, "", 0)
 	}
-	for _, c := range p.running() {
-		switch stop := p.History.Stops[c.ID]; {
+	for _, inst := range r.running() {
+		switch stop := r.history.Stops[inst.ID]; {
 		case stop.Ended >= maxStops:
-			add("stop/"+string(c.ID), 0, fmt.Sprintf("Container %s (%s) still runs after %d stops.", c.Name, c.ID.Short(), stop.Ended))
-		case c.ExitAnnounced:
-			add("exit/"+string(c.ID), 0, fmt.Sprintf("The runtime announced the exit of container %s (%s), but its CRI status does not show it.", c.Name, c.ID.Short()))
+			add(causeStopHasNoEffect, inst.ID, 0, inst)
+			found[len(found)-1].stopsExhausted = true
+		case inst.ExitAnnounced:
+			add(causeExitNotConfirmed, inst.ID, 0, inst)
 		case stop.InFlight || stop.Ended > 0:
 			// Behind a hung shim every read is answered, and each stop only times out. A hook
 			// and then the signal may each use up the grace period.
-			add("stop/"+string(c.ID), 2*seconds(max(p.grace(), p.ownGrace(), minGraceSeconds)),
-				fmt.Sprintf("Container %s (%s) still runs, although podmedic has asked the runtime to stop it and its grace period is over.", c.Name, c.ID.Short()))
+			add(causeStopHasNoEffect, inst.ID, 2*seconds(max(r.grace(), r.specGrace(), minGraceSeconds)), inst)
 		}
 	}
 	return found

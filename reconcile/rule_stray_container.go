@@ -6,67 +6,72 @@ import (
 	"time"
 )
 
-func strayContainer(p *podView, _ RuleInfo) []evidence {
-	if p.Gone {
-		return p.outlivesPod()
+const (
+	causePodGone                  Cause = "PodGone"
+	causeRunningInPreviousSandbox Cause = "RunningInPreviousSandbox"
+	causeDuplicateContainer       Cause = "DuplicateContainer"
+)
+
+var strayContainerCauses = []Cause{causePodGone, causeRunningInPreviousSandbox, causeDuplicateContainer}
+
+func strayContainer(r *ruleRun) []evidence {
+	if r.Gone {
+		return outlivesPod(r)
 	}
-	if p.deleting() {
-		return nil // GraceExpired's matter
+	if r.deleting() {
+		return nil // whatever runs then has the grace period to stop
 	}
-	found := p.inPreviousSandbox()
-	for _, m := range p.members {
-		found = append(found, p.secondCopy(m)...)
+	found := inPreviousSandbox(r)
+	for _, c := range r.containers {
+		found = append(found, secondCopy(r, c)...)
 	}
 	return found
 }
 
-func (p *podView) outlivesPod() []evidence {
-	next := p.nextInStopOrder()
+func outlivesPod(r *ruleRun) []evidence {
+	next := r.nextInStopOrder()
 	if len(next) == 0 {
 		return nil
 	}
 	return []evidence{{
-		started: p.since("gone", time.Time{}), allowance: seconds(p.grace()),
-		facts: fmt.Sprintf("The API no longer has pod %s/%s, but its container %s still runs.",
-			quote(p.Pod.Namespace), quote(p.Pod.Name), instanceNames(p.running())),
-		advice: stopByHand(next),
-		remedy: p.stopRemedy(next, p.grace(), false),
+		diagnosis: diagnosis{cause: causePodGone, containers: r.containersOfInstances(r.running()), instances: next},
+		started:   r.clocks.track("gone", time.Time{}), allowance: seconds(r.grace()),
+		remedy: r.stopRemedy(next, r.grace(), false),
 	}}
 }
 
-func (p *podView) inPreviousSandbox() []evidence {
-	strays := filter(p.running(), func(c instance) bool { return !c.inActive && !p.memberOf(c).hasStandIn() })
+func inPreviousSandbox(r *ruleRun) []evidence {
+	strays := filter(r.running(), func(inst instance) bool { return !inst.inActiveSandbox && !r.containerOf(inst).hasStandIn() })
 	if len(strays) == 0 {
 		return nil
 	}
 	e := evidence{
-		started: p.since(fmt.Sprint("previous/", instanceIDs(strays), "/", p.Runtime.Active != nil), time.Time{}),
-		facts:   fmt.Sprintf("Container %s runs in a previous sandbox of the pod.", instanceNames(strays)),
-		advice:  stopByHand(strays),
-		remedy:  p.stopRemedy(strays, p.ownGrace(), false),
+		diagnosis: diagnosis{cause: causeRunningInPreviousSandbox, containers: r.containersOfInstances(strays), instances: strays},
+		started:   r.clocks.track(fmt.Sprint("previous/", shortIDs(strays), "/", r.Runtime.Active != nil), time.Time{}),
+		remedy:    r.stopRemedy(strays, r.specGrace(), false),
 	}
-	// When a sandbox dies, the kubelet terminates its containers before it makes a new one.
-	if p.Runtime.Active == nil {
-		e.allowance = seconds(p.ownGrace())
+	// When a sandbox dies, the kubelet terminates its containers before it makes a new one (SyncPod in
+	// pkg/kubelet/kuberuntime/kuberuntime_manager.go).
+	if r.Runtime.Active == nil {
+		e.allowance = seconds(r.specGrace())
 	}
 	return []evidence{e}
 }
 
-func (p *podView) secondCopy(m member) []evidence {
-	copies := filter(m.instances, func(c instance) bool { return c.inActive && c.MayRun() })
-	if len(copies) < 2 || m.hasStandIn() {
+func secondCopy(r *ruleRun, c container) []evidence {
+	copies := c.runningCopies()
+	if len(copies) < 2 || c.hasStandIn() {
 		return nil
 	}
 	e := evidence{
-		started: p.since("copies/"+instanceIDs(copies)+"/"+string(m.apiID()), copies[0].StartedAt),
-		facts:   fmt.Sprintf("Container %s runs %d times (%s).", m.Name, len(copies), instanceIDs(copies)),
+		diagnosis: diagnosis{cause: causeDuplicateContainer, containers: []container{c}},
+		started:   r.clocks.track(fmt.Sprint("copies/", shortIDs(copies), "/", c.apiID()), copies[0].StartedAt),
 	}
-	if !slices.ContainsFunc(copies, func(c instance) bool { return c.ID == m.apiID() && c.State == StateRunning }) {
-		e.obstacle, e.advice = "podmedic cannot tell which to keep, because the API names none that is known to run.", "Delete the pod."
+	if !slices.ContainsFunc(copies, func(inst instance) bool { return inst.ID == c.apiID() && inst.State == StateRunning }) {
+		e.withhold(obstacle{kind: copyToKeepUnknown})
 		return []evidence{e}
 	}
-	strays := filter(copies, func(c instance) bool { return c.ID != m.apiID() })
-	e.facts += " The API names " + m.apiID().Short() + "."
-	e.advice, e.remedy = stopByHand(strays), p.stopRemedy(strays, p.ownGrace(), false)
+	e.instances = filter(copies, func(inst instance) bool { return inst.ID != c.apiID() })
+	e.remedy = r.stopRemedy(e.instances, r.specGrace(), false)
 	return []evidence{e}
 }

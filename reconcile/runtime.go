@@ -100,6 +100,8 @@ const (
 	UnreadableRuntime Unreadable = "Runtime"
 	// UnreadableTimeout means that calls about this pod time out while the runtime answers others.
 	UnreadableTimeout Unreadable = "Timeout"
+	// UnreadableNoAccess means that the caller has only the API. It gets findings, but nothing to do or to write.
+	UnreadableNoAccess Unreadable = "NoAccess"
 )
 
 // NewRuntimePod tells a pod's active sandbox from its previous ones.

@@ -71,7 +71,7 @@ func TestProhibitions(t *testing.T) {
 		"unmatched runtime": func(in *reconcile.Input) { in.Node.RuntimeMatches = false },
 		"runtime away":      func(in *reconcile.Input) { in.Runtime = reconcile.RuntimePod{Unreadable: reconcile.UnreadableRuntime} },
 		"calls time out":    func(in *reconcile.Input) { in.Runtime = reconcile.RuntimePod{Unreadable: reconcile.UnreadableTimeout} },
-		"failed lookup":     func(in *reconcile.Input) { in.Lookups.Error = "timeout" },
+		"API alone":         func(in *reconcile.Input) { in.Runtime = reconcile.RuntimePod{Unreadable: reconcile.UnreadableNoAccess} },
 		"own pod":           func(in *reconcile.Input) { in.Node.AgentPod = in.Pod.UID },
 		"foreign sandbox": func(in *reconcile.Input) {
 			in.Runtime.Previous = append([]reconcile.Sandbox{{Foreign: true}}, in.Runtime.Previous...)
@@ -85,8 +85,37 @@ func TestProhibitions(t *testing.T) {
 		for name, prohibit := range prohibitions {
 			prohibited := in
 			prohibit(&prohibited)
-			if d := reconcile.Decide(prohibited); d.Remedy != nil || (len(d.Discard)+len(d.Cover) > 0 && name != "failed lookup") {
+			if d := reconcile.Decide(prohibited); d.Remedy != nil || len(d.Discard)+len(d.Cover) > 0 {
 				t.Fatalf("%s: %s", name, describe(d, start))
+			}
+		}
+	})
+}
+
+// A remedy is withheld if a lookup of its own rule has failed, and only then.
+func TestFailedLookups(t *testing.T) {
+	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, remedy *reconcile.Remedy) {
+		alone := in
+		alone.Policy.Rules = map[reconcile.Rule]reconcile.RulePolicy{}
+		for _, rule := range reconcile.Rules() {
+			alone.Policy.Rules[rule.Rule] = reconcile.RulePolicy{Mode: reconcile.ModeDisabled}
+		}
+		alone.Policy.Rules[remedy.Rule] = in.Policy.Rules[remedy.Rule]
+		own := reconcile.Decide(alone).Needs
+		for _, tc := range []struct {
+			failed reconcile.LookupFailures
+			needed bool
+		}{
+			{reconcile.LookupFailures{}, own != reconcile.Needs{}},
+			{reconcile.LookupFailures{Lease: "timeout"}, own.Lease > 0},
+			{reconcile.LookupFailures{Events: "timeout"}, own.Events > 0},
+			{reconcile.LookupFailures{Owner: "timeout"}, own.Owner > 0},
+			{reconcile.LookupFailures{KubeletVersion: "timeout"}, own.KubeletVersion > 0},
+		} {
+			in.Lookups.Error, in.Lookups.Failed = "timeout", tc.failed
+			d := reconcile.Decide(in)
+			if withheld := d.Remedy == nil || d.Remedy.Rule != remedy.Rule; withheld != tc.needed {
+				t.Fatalf("%+v, with the needs %+v: %s", tc.failed, own, describe(d, start))
 			}
 		}
 	})
@@ -96,7 +125,8 @@ func TestKubeletGoesFirst(t *testing.T) {
 	forEachRemedy(t, func(t *rapid.T, in reconcile.Input, _ *reconcile.Remedy) {
 		check := func(name string, changed reconcile.Input) {
 			// No kubelet ever finishes a declared sidecar, so none is waited for.
-			if r := reconcile.Decide(changed).Remedy; r != nil && r.Action != reconcile.ActionStandIn && !strings.Contains(r.Evidence, "held up by sidecar declared") {
+			d := reconcile.Decide(changed)
+			if r := d.Remedy; r != nil && r.Action != reconcile.ActionStandIn && (r.Rule != d.Findings[0].Rule || d.Findings[0].Cause != "SidecarStillRunning") {
 				t.Fatalf("%s: %s", name, describeRemedy(r))
 			}
 		}
@@ -154,6 +184,8 @@ func TestRemediesFitTheState(t *testing.T) {
 		case reconcile.ActionEvict:
 			require(!deleted && pod.Spec.Priority == nil, "the pod is deleted or critical")
 			require(len(pod.OwnerReferences) > 0 && pod.OwnerReferences[0].Kind != "Workflow", "nothing is known to re-create it")
+			job := in.Lookups.Owner.Job
+			require(pod.OwnerReferences[0].Kind != "Job" || (job.Status.Failed < *job.Spec.BackoffLimit && job.Spec.PodFailurePolicy == nil), "its Job may fail")
 		case reconcile.ActionStop:
 			for _, target := range remedy.Targets {
 				stop, claimed := in.History.Stops[target.ID], strings.Contains(pod.Annotations[reconcile.AnnotationPreStopClaimed], string(target.ID))

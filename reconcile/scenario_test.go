@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podmedic/podmedic/internal/snapshot"
+	"github.com/podmedic/podmedic/internal/trim"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -58,11 +59,13 @@ type step struct {
 func TestScenarios(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/scenarios/*/*.yaml")
 	snapshots, _ := filepath.Glob("testdata/scenarios/*/*.json")
-	if len(paths) == 0 {
-		t.Fatal("no scenarios")
+	if len(paths) == 0 || len(snapshots) == 0 {
+		t.Fatal("no scenarios, or none that is a snapshot")
 	}
+	played := 0
 	for _, path := range slices.Concat(paths, snapshots) {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
+			played++
 			content, err := os.ReadFile(path)
 			if err != nil {
 				t.Fatal(err)
@@ -83,6 +86,16 @@ func TestScenarios(t *testing.T) {
 				t.Errorf("decisions differ (-want +got); if that is right, run with -rewrite:\n%s", diff)
 			}
 		})
+	}
+	if played < len(paths)+len(snapshots) {
+		return // -run has chosen some
+	}
+	for _, rule := range reconcile.Rules() {
+		for _, cause := range rule.Causes {
+			if key := fmt.Sprint(rule.Rule, "/", cause); !shownCauses[key] {
+				t.Errorf("no scenario reports %s", key)
+			}
+		}
 	}
 }
 
@@ -150,6 +163,8 @@ func play(t *testing.T, source string) string {
 		}
 
 		decision := decideWith(in, available)
+		expectSameWhenTrimmed(t, in, available, decision)
+		noteCauses(t, decision)
 		out += fmt.Sprintf("at %s:\n%s", s.At.Duration, describe(decision, start))
 		in.History.Clocks = decision.Clocks
 		in.Pod = withConditions(in.Pod, decision.Conditions)
@@ -233,30 +248,56 @@ func withDefaults(sandboxes []reconcile.Sandbox) []reconcile.Sandbox {
 	return sandboxes
 }
 
-// decideWith keeps the caller's side of the contract: it hands over a lookup once that is needed.
+// decideWith hands over a lookup once that is needed.
 func decideWith(in reconcile.Input, available reconcile.Lookups) reconcile.Decision {
 	if available.Lease == nil && available.Error == "" {
 		available.Lease = &reconcile.Lease{RenewedAt: in.Now}
 	}
-	for {
-		decision, before := reconcile.Decide(in), in.Lookups
-		if decision.Needs.Lease > 0 {
+	decision, _ := reconcile.Settle(&in, func(needs reconcile.Needs) error {
+		if needs.Lease > 0 {
 			in.Lookups.Lease = available.Lease
 		}
-		if decision.Needs.Events > 0 {
+		if needs.Events > 0 {
 			in.Lookups.Events = available.Events
 		}
-		if decision.Needs.Owner > 0 {
+		if needs.Owner > 0 {
 			in.Lookups.Owner = available.Owner
 		}
-		if decision.Needs.KubeletVersion > 0 {
+		if needs.KubeletVersion > 0 {
 			in.Lookups.KubeletVersion = available.KubeletVersion
 		}
-		if decision.Needs != (reconcile.Needs{}) {
-			in.Lookups.Error = available.Error
+		in.Lookups.Error, in.Lookups.Failed = available.Error, available.Failed
+		return nil
+	})
+	return decision
+}
+
+// expectSameWhenTrimmed shows that the agent, which keeps only trimmed objects, would decide the same.
+func expectSameWhenTrimmed(t *testing.T, in reconcile.Input, available reconcile.Lookups, want reconcile.Decision) {
+	t.Helper()
+	in.Pod = trim.Pod(in.Pod)
+	if available.Owner != nil {
+		available.Owner = trim.Owner(available.Owner)
+	}
+	if diff := cmp.Diff(want, decideWith(in, available)); diff != "" {
+		t.Errorf("the rule reads a field that internal/trim drops (-whole +trimmed):\n%s", diff)
+	}
+}
+
+// shownCauses holds each rule and cause that a scenario has reported.
+var shownCauses = map[string]bool{}
+
+func noteCauses(t *testing.T, decision reconcile.Decision) {
+	t.Helper()
+	for _, f := range decision.Findings {
+		rules := reconcile.Rules()
+		rule := rules[slices.IndexFunc(rules, func(r reconcile.RuleInfo) bool { return r.Rule == f.Rule })]
+		if f.Cause != "" && (!slices.Contains(rule.Causes, f.Cause) || f.NextStep == "" ||
+			!strings.HasSuffix(f.Message, f.NextStep) || strings.HasSuffix(f.NextStep, ".") != (f.Command == "")) {
+			t.Errorf("%s does not list the cause %s, or its message does not end with a next step: %s", f.Rule, f.Cause, f.Message)
 		}
-		if in.Lookups == before {
-			return decision
+		if f.Reported {
+			shownCauses[fmt.Sprint(f.Rule, "/", f.Cause)] = true
 		}
 	}
 }

@@ -11,32 +11,33 @@ import (
 )
 
 const (
-	// minGraceSeconds is the least time between signal and SIGKILL, as in the kubelet.
+	// minGraceSeconds is the least time between signal and SIGKILL, as in the kubelet
+	// (minimumGracePeriodInSeconds in pkg/kubelet/kuberuntime/kuberuntime_manager.go).
 	minGraceSeconds = 2
 	// maxStops is how often one container is stopped. Some runtimes deadlock under repeated stops of
 	// a container that cannot die.
 	maxStops = 2
 )
 
-// ownGrace is the grace period of the pod's spec, in seconds.
-func (p *podView) ownGrace() int64 {
+// specGrace is the grace period of the pod's spec, in seconds.
+func (p *podModel) specGrace() int64 {
 	return ptr.Deref(p.Pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 }
 
 // grace is the current grace period, in seconds. Deleting a finished pod may set it to 0 while the
 // kubelet is still draining the sidecars, so those keep their own.
-func (p *podView) grace() int64 {
-	requested := ptr.Deref(p.Pod.DeletionGracePeriodSeconds, p.ownGrace())
+func (p *podModel) grace() int64 {
+	requested := ptr.Deref(p.Pod.DeletionGracePeriodSeconds, p.specGrace())
 	if p.Gone {
 		requested = 0
 	}
 	if p.finishedBeforeDeletion() {
-		return max(requested, p.ownGrace())
+		return max(requested, p.specGrace())
 	}
 	return requested
 }
 
-func (p *podView) finishedBeforeDeletion() bool {
+func (p *podModel) finishedBeforeDeletion() bool {
 	if p.terminal() || p.draining() {
 		return true
 	}
@@ -45,26 +46,26 @@ func (p *podView) finishedBeforeDeletion() bool {
 }
 
 // deletionRequested is when the pod was deleted, by the API's timestamps.
-func (p *podView) deletionRequested() time.Time {
+func (p *podModel) deletionRequested() time.Time {
 	return p.Pod.DeletionTimestamp.Add(-seconds(ptr.Deref(p.Pod.DeletionGracePeriodSeconds, 0)))
 }
 
 // nextInStopOrder returns the instances whose turn it is: all that run but the native sidecars, and
-// once those are down, the last native sidecar that runs.
-func (p *podView) nextInStopOrder() []instance {
-	if others := filter(p.running(), func(c instance) bool { return p.memberOf(c).role != RoleNativeSidecar }); len(others) > 0 {
+// once those are down, the last native sidecar that runs (pkg/kubelet/kuberuntime/kuberuntime_termination_order.go).
+func (p *podModel) nextInStopOrder() []instance {
+	if others := filter(p.running(), func(inst instance) bool { return p.containerOf(inst).role != RoleNativeSidecar }); len(others) > 0 {
 		return others
 	}
-	for _, m := range slices.Backward(p.withRole(RoleNativeSidecar)) {
-		if m.runs() {
-			return filter(m.instances, instance.MayRun)
+	for _, c := range slices.Backward(p.withRole(RoleNativeSidecar)) {
+		if c.runs() {
+			return filter(c.instances, instance.MayRun)
 		}
 	}
 	return nil
 }
 
-// step is the smallest stop that lets the kubelet carry on.
-type step struct {
+// smallestStop is the least that lets the kubelet carry on.
+type smallestStop struct {
 	next []instance
 	// inHook says that the kubelet is inside the postStart hook of next, so has not run its preStop hook.
 	inHook bool
@@ -73,34 +74,35 @@ type step struct {
 	stage string
 }
 
-func (p *podView) smallestStop() step {
-	held, ok := p.inPostStart()
+func (r *ruleRun) findSmallestStop() smallestStop {
+	hooked, ok := r.inPostStart()
 	if !ok {
-		return step{next: p.nextInStopOrder()}
+		return smallestStop{next: r.nextInStopOrder()}
 	}
-	// When the hook fails, the kubelet kills the container, preStop hook and all. Only an Event shows that.
-	events, _ := p.kubeletEvents(p.since("held/"+string(held.ID), held.StartedAt))
-	killing := killed(events, p.memberOf(held))
-	return step{next: []instance{held}, inHook: !killing, stage: fmt.Sprint(held.ID, "/", killing)}
+	// When the hook fails, the kubelet kills the container, preStop hook and all. Only an Event shows that
+	// (startContainer in pkg/kubelet/kuberuntime/kuberuntime_container.go).
+	events, _ := r.lookups.requestEvents(r.clocks.track("hook/"+string(hooked.ID), hooked.StartedAt))
+	killing := killed(events, r.containerOf(hooked))
+	return smallestStop{next: []instance{hooked}, inHook: !killing, stage: fmt.Sprint(hooked.ID, "/", killing)}
 }
 
 // stopRemedy stops the instances. Their preStop hooks are run only if the kubelet cannot have run them.
-func (p *podView) stopRemedy(instances []instance, graceSeconds int64, withHooks bool) *Remedy {
+func (p *podModel) stopRemedy(instances []instance, graceSeconds int64, withHooks bool) *Remedy {
 	graceSeconds = max(graceSeconds, minGraceSeconds)
-	remedy := &Remedy{Action: ActionStop, Step: fmt.Sprintf("stop %s with a grace period of %d s", instanceNames(instances), graceSeconds)}
-	for _, c := range instances {
+	remedy := &Remedy{Action: ActionStop}
+	for _, inst := range instances {
 		remedy.Targets = append(remedy.Targets, Target{
-			Name: c.Name, ID: c.ID, GraceSeconds: graceSeconds, PreStop: withHooks && p.memberOf(c).hasPreStop(),
+			Name: inst.Name, ID: inst.ID, GraceSeconds: graceSeconds, PreStop: withHooks && p.containerOf(inst).hasPreStop(),
 		})
 	}
 	return remedy
 }
 
-// stoppableNow returns the targets that can be stopped now, and whether any of the others still will be.
-func (p *podView) stoppableNow(targets []Target) (ready []Target, underway bool) {
-	claimed := splitList(p.Pod.Annotations[AnnotationPreStopClaimed])
+// selectStops returns the targets that can be stopped now, and whether any of the others still will be.
+func (r *ruleRun) selectStops(targets []Target) (ready []Target, underway bool) {
+	claimed := splitList(r.Pod.Annotations[AnnotationPreStopClaimed])
 	for _, target := range targets {
-		stop := p.History.Stops[target.ID]
+		stop := r.history.Stops[target.ID]
 		switch {
 		case stop.InFlight:
 			underway = true
@@ -111,7 +113,7 @@ func (p *podView) stoppableNow(targets []Target) (ready []Target, underway bool)
 			target.PreStop = false
 		case slices.Contains(claimed, strings.ToLower(target.ID.Short())):
 			// Another agent, or this one before a restart, may be running the hook. It gets all its time.
-			if !p.reached(p.since("claim/"+string(target.ID), time.Time{}).Add(target.Grace())) {
+			if !r.clocks.await(r.clocks.track("claim/"+string(target.ID), time.Time{}).Add(target.Grace())) {
 				underway = true
 				continue
 			}

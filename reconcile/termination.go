@@ -15,17 +15,17 @@ import (
 
 // statusShowsDeletion reports whether the kubelet has written a status since it took the deletion up.
 // A deletion raises the generation. Kubelets before 1.34 do not report it.
-func (p *podView) statusShowsDeletion() bool {
+func (p *podModel) statusShowsDeletion() bool {
 	return p.terminal() || (p.Pod.Status.ObservedGeneration > 0 && p.Pod.Status.ObservedGeneration >= p.Pod.Generation)
 }
 
 // terminationBegun reports whether something shows that the kubelet has begun to terminate a deleted pod.
-func (p *podView) terminationBegun(events []KubeletEvent) bool {
+func (p *podModel) terminationBegun(events []KubeletEvent) bool {
 	return p.statusShowsDeletion() || slices.ContainsFunc(events, func(e KubeletEvent) bool {
 		return (e.Reason == "FailedKillPod" || (e.Reason == "Killing" && e.stopsAll())) && !e.LastSeen.Before(p.deletionRequested().Truncate(time.Second))
-	}) || slices.ContainsFunc(p.members, func(m member) bool {
-		kill, found := killOf(events, m)
-		return found && kill.stopsAll() && m.runs()
+	}) || slices.ContainsFunc(p.containers, func(c container) bool {
+		kill, found := killOf(events, c)
+		return found && kill.stopsAll() && c.runs()
 	})
 }
 
@@ -38,29 +38,29 @@ func lastStopBegan(events []KubeletEvent) time.Time {
 // progressBeforeTermination changes whenever the kubelet may only now have begun the termination, and
 // so belongs in the key of a deadline's clock. It writes a status then, and none until the end.
 // The moment is the last such change, by the timestamps.
-func (p *podView) progressBeforeTermination() (key string, moment time.Time) {
+func (p *podModel) progressBeforeTermination() (key string, moment time.Time) {
 	var progress strings.Builder
 	fmt.Fprint(&progress, p.Pod.Status.ObservedGeneration)
 	moment = p.deletionRequested()
-	for _, m := range p.members {
-		c, state := m.newestReal(), m.status.State
-		fmt.Fprint(&progress, "/", m.apiID().Short(), state.Running != nil, state.Terminated != nil, c.ID.Short(), c.State == StateCreated)
-		moment = latest(moment, c.StartedAt)
-		if m.apiShowsExit() || (p.mayBeKilledAlone(m) && !p.statusShowsDeletion()) {
-			fmt.Fprint(&progress, c.State)
-			moment = latest(moment, c.FinishedAt)
+	for _, c := range p.containers {
+		inst, state := c.newestByKubelet(), c.status.State
+		fmt.Fprint(&progress, "/", c.apiID().Short(), state.Running != nil, state.Terminated != nil, inst.ID.Short(), inst.State == StateCreated)
+		moment = latest(moment, inst.StartedAt)
+		if c.apiShowsExit() || (p.mayBeKilledAlone(c) && !p.statusShowsDeletion()) {
+			fmt.Fprint(&progress, inst.State)
+			moment = latest(moment, inst.FinishedAt)
 		}
 	}
 	return progress.String(), moment
 }
 
-func (p *podView) mayBeKilledAlone(m member) bool { return m.hasKillingProbe() || p.specChanged(m) }
+func (p *podModel) mayBeKilledAlone(c container) bool { return c.hasKillingProbe() || p.specChanged(c) }
 
 // terminationTime is the longest that the kubelet may spend on killing the pod or one of its containers.
-func (p *podView) terminationTime() time.Duration {
+func (p *podModel) terminationTime() time.Duration {
 	longest := p.grace()
-	for _, m := range p.members {
-		for _, probe := range []*corev1.Probe{m.LivenessProbe, m.StartupProbe} {
+	for _, c := range p.containers {
+		for _, probe := range []*corev1.Probe{c.LivenessProbe, c.StartupProbe} {
 			if probe != nil && probe.TerminationGracePeriodSeconds != nil {
 				longest = max(longest, *probe.TerminationGracePeriodSeconds)
 			}

@@ -12,17 +12,8 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// quotable are the reasons whose messages hold no command line and no output of a container.
-var quotable = []string{
-	"Killing", "FailedKillPod", "FailedCreatePodSandBox", "FailedPodSandBoxStatus", "NetworkNotReady",
-	"FailedMount", "FailedUnMount", "FailedMapVolume", "FailedUnMapVolume", "ExceededGracePeriod", "Evicted", "BackOff",
-}
-
 // noise is what the kubelet repeats for healthy pods on every sync.
 var noise = []string{"MissingClusterDNS", "DNSConfigForming"}
-
-// probeFailures begin the messages of the probes that lead to a kill. What follows is the probe's output.
-var probeFailures = []string{"Liveness probe failed", "Startup probe failed"}
 
 // Events returns the kubelet's among a pod's Events, oldest first.
 func Events(events []corev1.Event) *reconcile.KubeletEvents {
@@ -44,19 +35,15 @@ func Events(events []corev1.Event) *reconcile.KubeletEvents {
 func event(e *corev1.Event) reconcile.KubeletEvent {
 	// The field path has the form spec.containers{name}.
 	_, name, _ := strings.Cut(strings.TrimSuffix(e.InvolvedObject.FieldPath, "}"), "{")
-	item := reconcile.KubeletEvent{
-		Reason: e.Reason, Container: name, Warning: e.Type == corev1.EventTypeWarning,
+	// The recorder puts this before a probe's failure once that has come with many different outputs.
+	message := e.Message
+	if e.Reason == "Unhealthy" {
+		message = strings.TrimPrefix(message, "(combined from similar events): ")
+	}
+	return reconcile.KubeletEvent{
+		Reason: e.Reason, Message: text.Abridge(message, maxMessage), Container: name, Warning: e.Type == corev1.EventTypeWarning,
 		FirstSeen: firstSeen(e), LastSeen: e.LastTimestamp.UTC(), Count: e.Count,
 	}
-	if slices.Contains(quotable, e.Reason) {
-		item.Message = text.Abridge(e.Message, 1024)
-	}
-	for _, failure := range probeFailures {
-		if strings.HasPrefix(strings.TrimPrefix(e.Message, "(combined from similar events): "), failure) {
-			item.Message = failure
-		}
-	}
-	return item
 }
 
 // firstSeen takes the fraction of the second from the Event's name, which ends in the time in

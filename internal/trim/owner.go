@@ -3,10 +3,23 @@ package trim
 import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
 )
 
-// Job returns the Job's counts and limits, without its pod template.
-func Job(job *batchv1.Job) *batchv1.Job {
+// Owner returns a pod's controller without its templates.
+func Owner(owner *reconcile.Owner) *reconcile.Owner {
+	trimmed := &reconcile.Owner{ReadyPods: owner.ReadyPods}
+	if owner.Job != nil {
+		trimmed.Job = trimJob(owner.Job)
+	}
+	if owner.StatefulSet != nil {
+		trimmed.StatefulSet = trimStatefulSet(owner.StatefulSet)
+	}
+	return trimmed
+}
+
+func trimJob(job *batchv1.Job) *batchv1.Job {
 	return &batchv1.Job{
 		ObjectMeta: meta(&job.ObjectMeta),
 		Spec: batchv1.JobSpec{
@@ -23,8 +36,7 @@ func Job(job *batchv1.Job) *batchv1.Job {
 	}
 }
 
-// StatefulSet returns the state of the StatefulSet's rollout, without its templates.
-func StatefulSet(set *appsv1.StatefulSet) *appsv1.StatefulSet {
+func trimStatefulSet(set *appsv1.StatefulSet) *appsv1.StatefulSet {
 	return &appsv1.StatefulSet{
 		ObjectMeta: meta(&set.ObjectMeta),
 		Spec: appsv1.StatefulSetSpec{

@@ -1,15 +1,20 @@
-// Package trim copies, field by field, the parts of API objects that decisions read. What it does not
-// list takes no memory in the agent and cannot leak into a snapshot.
+// Package trim saves memory: it copies, field by field, the parts of API objects that decisions read.
+// Every scenario of reconcile is also played on trimmed objects, so a rule cannot depend on more.
+// What must not leave the cluster in a snapshot is another matter, and is taken out by snapshot.Redact.
 package trim
 
 import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// Pod returns the pod without environment, commands, foreign annotations and free text.
+// maxMessage bounds what is kept of a text that Kubernetes has written.
+const maxMessage = 1024
+
+// Pod returns the pod without environment, commands, foreign annotations and the other fields that no rule reads.
 func Pod(pod *corev1.Pod) *corev1.Pod {
 	trimmed := &corev1.Pod{
 		ObjectMeta: meta(&pod.ObjectMeta),
@@ -46,9 +51,6 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 	if claim := pod.Status.ExtendedResourceClaimStatus; claim != nil {
 		trimmed.Status.ExtendedResourceClaimStatus = &corev1.PodExtendedResourceClaimStatus{ResourceClaimName: claim.ResourceClaimName}
 	}
-	if controller := metav1.GetControllerOf(pod); controller != nil {
-		trimmed.OwnerReferences = []metav1.OwnerReference{*controller}
-	}
 	for key, value := range pod.Annotations {
 		if reconcile.ReadsAnnotation(key) {
 			metav1.SetMetaDataAnnotation(&trimmed.ObjectMeta, key, value)
@@ -58,10 +60,14 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 }
 
 func meta(m *metav1.ObjectMeta) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
+	trimmed := metav1.ObjectMeta{
 		Namespace: m.Namespace, Name: m.Name, UID: m.UID, Generation: m.Generation, CreationTimestamp: m.CreationTimestamp,
 		DeletionTimestamp: m.DeletionTimestamp, DeletionGracePeriodSeconds: m.DeletionGracePeriodSeconds,
 	}
+	if controller := metav1.GetControllerOf(m); controller != nil {
+		trimmed.OwnerReferences = []metav1.OwnerReference{*controller}
+	}
+	return trimmed
 }
 
 func container(c *corev1.Container) corev1.Container {
@@ -112,13 +118,15 @@ func volume(v *corev1.Volume) corev1.Volume {
 
 func condition(c *corev1.PodCondition) corev1.PodCondition {
 	trimmed := corev1.PodCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, LastTransitionTime: c.LastTransitionTime, ObservedGeneration: c.ObservedGeneration}
-	if reconcile.OwnsCondition(c.Type) {
+	switch {
+	case reconcile.OwnsCondition(c.Type):
 		trimmed.Message = c.Message
+	case c.Type == corev1.PodScheduled:
+		trimmed.Message = text.Abridge(c.Message, maxMessage)
 	}
 	return trimmed
 }
 
-// containerStatus drops the messages, which can hold a container's output.
 func containerStatus(s *corev1.ContainerStatus) corev1.ContainerStatus {
 	trimmed := corev1.ContainerStatus{
 		Name: s.Name, ContainerID: s.ContainerID, Ready: s.Ready, Started: s.Started, RestartCount: s.RestartCount,

@@ -34,7 +34,7 @@ func heldByFinalizer(s *scene.Scene) {
 	pod.Await(scene.Ended)
 
 	s.Await(scene.AgentUp)
-	pod.Await(reports(deletionBlocked, "held by finalizer example.com/address-in-use", "never removes", "EvictionByEvictionAPI"))
+	pod.Await(reports(deletionBlocked, "finalizer example.com/address-in-use has not been removed", "never removes", "EvictionByEvictionAPI"))
 
 	s.Await(scene.Finale)
 	pod.Expect(scene.Terminating)
@@ -51,7 +51,7 @@ func heldByNetwork(s *scene.Scene) {
 	awaitKubeletEvent(s, pod, "FailedKillPod")
 
 	s.Await(scene.AgentUp)
-	pod.Await(reports(deletionBlocked, "teardown of its network", "last warning: FailedKillPod", `the address pool is unreachable". podmedic could not stop the sandbox`))
+	pod.Await(reports(deletionBlocked, "teardown of its network", "last warning: FailedKillPod", `the address pool is unreachable". podmedic could not force-delete the pod`))
 
 	s.Await(scene.Finale)
 	pod.Expect(scene.Terminating)

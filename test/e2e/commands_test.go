@@ -105,7 +105,7 @@ func finalizedPod(s *scene.Scene, spec workload.Pod) scene.Pod {
 	pod.AwaitNotes("work", start)
 	pod.Delete()
 	s.Await(scene.AgentUp)
-	pod.Await(reports(deletionBlocked, "held by finalizer"))
+	pod.Await(reports(deletionBlocked, "finalizer", "has not been removed"))
 	return pod
 }
 

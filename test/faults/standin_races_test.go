@@ -166,7 +166,7 @@ func TestExitThatNeverShowsIsReported(t *testing.T) {
 	n.Runtime.Announce(fakecri.Event{ID: pod.IDs[sidecar], Exit: true})
 	pod.AwaitStuck(reconcile.RuntimeStalled, "announced the exit")
 	pod.EndWork()
-	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "could not place")
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "could not end sidecar")
 }
 
 func TestInterruptedTrialsDoNotPileUp(t *testing.T) {

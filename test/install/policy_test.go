@@ -58,7 +58,7 @@ func testStatusWrites(t *testing.T, agent kubernetes.Interface) {
 	for _, patch := range []string{
 		setStuck,
 		`{"status":{"conditions":[{"type":"podmedic.io/WorkCompleted","status":"False"}]}}`,
-		`{"status":{"conditions":[{"type":"podmedic.io/ContainersStopped","status":"True"},{"type":"podmedic.io/SandboxInitialized","status":"True"}]}}`,
+		`{"status":{"conditions":[{"type":"podmedic.io/ContainersStopped","status":"True"},{"type":"podmedic.io/SandboxInitialized","status":"True"},{"type":"podmedic.io/Findings","status":"True"}]}}`,
 		`{"status":{"conditions":[{"type":"podmedic.io/WorkCompleted","$patch":"delete"}]}}`,
 		`{"metadata":{"annotations":{"podmedic.io/prestop-claimed":"proxy"}}}`,
 	} {

@@ -33,7 +33,7 @@ spec:
       expression: request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')
     - name: ownConditions
       expression: >-
-        ['podmedic.io/Stuck', 'podmedic.io/WorkCompleted',
+        ['podmedic.io/Stuck', 'podmedic.io/Findings', 'podmedic.io/WorkCompleted',
         'podmedic.io/ContainersStopped', 'podmedic.io/SandboxInitialized']
     # dyn() lets the checks walk every key, so they also cover fields that Kubernetes adds later.
     - name: new

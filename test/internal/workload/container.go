@@ -150,8 +150,10 @@ func (c Container) LivenessProbe() Container {
 
 func probe(failures int32) *corev1.Probe {
 	return &corev1.Probe{
-		ProbeHandler:     corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(ProbePort)}},
-		PeriodSeconds:    1,
+		ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(ProbePort)}},
+		PeriodSeconds: 1,
+		// A probe is to fail because nothing listens, not because the node is busy.
+		TimeoutSeconds:   30,
 		FailureThreshold: failures,
 	}
 }

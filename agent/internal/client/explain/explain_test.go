@@ -108,7 +108,7 @@ func TestSaysWhatTheAgentWouldDo(t *testing.T) {
 	s := example(t, "checkout")
 	s.Policy = reconcile.Policy{Rules: map[reconcile.Rule]reconcile.RulePolicy{reconcile.DeletionBlocked: {Mode: reconcile.ModeAct}}}
 	forms := render(t, s, false)
-	if !strings.Contains(forms["pods.txt"], "The agent would stop the sandbox and delete the pod") || !strings.Contains(forms["report.json"], `"action": "delete"`) {
+	if !strings.Contains(forms["pods.txt"], "The agent would force-delete the pod") || !strings.Contains(forms["report.json"], `"action": "delete"`) {
 		t.Errorf("%s\n%s", forms["pods.txt"], forms["report.json"])
 	}
 }

@@ -2,9 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -29,26 +26,20 @@ func caveats(in reconcile.Input, decision reconcile.Decision) []string {
 	return notes
 }
 
-// agentsWord quotes what the agent has written and one look does not show: only the agent knows that
+// agentReports quotes what the agent has written and one look does not show: only the agent knows that
 // an eviction was refused, or that a stop had no effect.
-func agentsWord(pod Pod) []string {
+func agentReports(pod Pod) []string {
 	var notes []string
-	for _, line := range pod.stuckLines() {
-		if !slices.ContainsFunc(pod.Findings, func(f Finding) bool { return line == string(f.Rule)+": "+f.Message }) {
-			notes = append(notes, "The agent last wrote on the pod: "+line)
+	for _, report := range pod.Reports {
+		// An agent of 0.1.0 has other words for everything, and more to tell only where it tries a remedy.
+		same := func(f Finding) bool {
+			return f.Rule == report.Rule && (f.Message == report.Message || (report.Cause == "" && f.Action == ""))
+		}
+		if !slices.ContainsFunc(pod.Findings, same) {
+			notes = append(notes, "The agent last wrote on the pod: "+reconcile.StuckMessage([]reconcile.Report{report}))
 		}
 	}
 	return notes
-}
-
-// stuckLines returns the lines of the pod's Stuck condition, one for each rule.
-func (pod Pod) stuckLines() []string {
-	for _, c := range pod.Conditions {
-		if c.Type == reconcile.ConditionStuck && c.Status == corev1.ConditionTrue && c.Message != "" {
-			return strings.Split(c.Message, "\n")
-		}
-	}
-	return nil
 }
 
 // discrepancies are differences between the API and the runtime that need not be findings.

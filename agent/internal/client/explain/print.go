@@ -118,7 +118,7 @@ func (p *printer) findings(pod Pod) {
 		p.finding(red, string(f.Rule), f)
 	}
 	for _, f := range pod.Pending {
-		p.finding(yellow, fmt.Sprintf("%s, if this holds for another %s", f.Rule, duration.HumanDuration(f.DueAt.Sub(p.now))), f)
+		p.finding(yellow, fmt.Sprintf("%s, if this lasts another %s", f.Rule, duration.HumanDuration(f.DueAt.Sub(p.now))), f)
 	}
 	for _, note := range pod.Notes {
 		p.heading(yellow, "Note")
@@ -128,7 +128,11 @@ func (p *printer) findings(pod Pod) {
 
 func (p *printer) finding(s style, title string, f Finding) {
 	p.heading(s, title)
-	p.paragraph(f.Message)
+	// The command gets a line of its own, however long, so that it can be pasted.
+	p.paragraph(strings.TrimSpace(strings.TrimSuffix(f.Message, f.Command)))
+	if f.Command != "" {
+		p.WriteString("    " + text.Printable(f.Command) + "\n")
+	}
 	p.paragraph("The agent would " + cmp.Or(f.Step, "only report this") + ".")
 }
 
@@ -167,8 +171,8 @@ func (pod Pod) rules() []string {
 	for _, f := range pod.Findings {
 		rules = append(rules, string(f.Rule))
 	}
-	for _, line := range pod.stuckLines() {
-		if rule, _, _ := strings.Cut(line, ": "); !slices.Contains(rules, rule) {
+	for _, report := range pod.Reports {
+		if rule := string(report.Rule); !slices.Contains(rules, rule) {
 			rules = append(rules, rule)
 		}
 	}

@@ -31,10 +31,12 @@ type Pod struct {
 	Gone       bool        `json:"gone,omitempty"`
 	Sandboxes  []Sandbox   `json:"sandboxes"`
 	Containers []Container `json:"containers"`
-	// Findings have held for their rule's after. Pending ones have not yet.
+	// Findings have lasted for their rule's after. Pending ones have not yet.
 	Findings []Finding `json:"findings"`
 	Pending  []Finding `json:"pending,omitempty"`
-	// Conditions are podmedic's, as the pod has them.
+	// Reports are the findings that the agent has put on the pod.
+	Reports []reconcile.Report `json:"reports,omitempty"`
+	// Conditions are podmedic's, as the pod has them, but for the one that Reports come from.
 	Conditions []corev1.PodCondition `json:"conditions,omitempty"`
 	Notes      []string              `json:"notes,omitempty"`
 }
@@ -83,14 +85,12 @@ const (
 	apiTerminated apiPhase = "Terminated"
 )
 
-// Finding is a rule that holds.
+// Finding is a rule that applies. Its Action is what the agent would do, and is empty if that only reports.
 type Finding struct {
-	Rule    reconcile.Rule `json:"rule"`
-	Message string         `json:"message"`
-	DueAt   time.Time      `json:"dueAt"`
-	// Action and Step are what the agent would do. They are empty if it only reports.
-	Action reconcile.Action `json:"action,omitempty"`
-	Step   string           `json:"step,omitempty"`
+	reconcile.Report
+	DueAt time.Time `json:"dueAt"`
+	// Step is the Action in words.
+	Step string `json:"step,omitempty"`
 }
 
 // New judges every pod of the snapshot.
@@ -106,21 +106,21 @@ func explainPod(in reconcile.Input) Pod {
 	pod := Pod{
 		Namespace: in.Pod.Namespace, Name: in.Pod.Name, UID: in.Pod.UID, Phase: in.Pod.Status.Phase,
 		Deleting: in.Pod.DeletionTimestamp != nil, Gone: in.Gone,
-		Sandboxes: []Sandbox{}, Containers: containersOf(in), Findings: []Finding{},
+		Sandboxes: []Sandbox{}, Containers: containersOf(in), Findings: []Finding{}, Reports: reconcile.Reports(in.Pod),
 	}
 	for i, s := range in.Runtime.Sandboxes() {
 		pod.Sandboxes = append(pod.Sandboxes, Sandbox{s.ID, i == 0 && in.Runtime.Active != nil, s.Ready, s.Attempt, s.CreatedAt})
 	}
 	for _, condition := range in.Pod.Status.Conditions {
-		if reconcile.OwnsCondition(condition.Type) {
+		if reconcile.OwnsCondition(condition.Type) && condition.Type != reconcile.ConditionFindings {
 			pod.Conditions = append(pod.Conditions, condition)
 		}
 	}
 	decision := reconcile.Decide(in)
 	for _, f := range decision.Findings {
-		finding := Finding{Rule: f.Rule, Message: f.Message, DueAt: f.DueAt}
+		finding := Finding{Report: f.Report(in.Now), DueAt: f.DueAt}
 		if f.Plan != nil {
-			finding.Action, finding.Step = f.Plan.Action, f.Plan.Step
+			finding.Step = f.Plan.Step
 		}
 		if f.Reported || !f.DueAt.After(in.Now) {
 			pod.Findings = append(pod.Findings, finding)
@@ -128,7 +128,7 @@ func explainPod(in reconcile.Input) Pod {
 			pod.Pending = append(pod.Pending, finding)
 		}
 	}
-	pod.Notes = slices.Concat(caveats(in, decision), agentsWord(pod), discrepancies(pod))
+	pod.Notes = slices.Concat(caveats(in, decision), agentReports(pod), discrepancies(pod))
 	return pod
 }
 

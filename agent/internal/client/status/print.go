@@ -104,10 +104,9 @@ func printTable(w io.Writer, pods []Pod, layout []column) error {
 }
 
 func firstMessage(pod Pod) string {
-	lines := strings.Split(pod.Message, "\n")
-	first := strings.TrimPrefix(lines[0], string(pod.Rule)+": ")
-	if len(lines) > 1 {
-		return fmt.Sprintf("%s (+%d more)", first, len(lines)-1)
+	first := pod.Findings[0].Message
+	if more := len(pod.Findings) - 1; more > 0 {
+		return fmt.Sprintf("%s (+%d more)", first, more)
 	}
 	return first
 }

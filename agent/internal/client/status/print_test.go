@@ -7,14 +7,18 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
+
+	"github.com/podmedic/podmedic/reconcile"
 )
 
 func printed(t *testing.T, namespace string, format Format) (Report, string) {
 	t.Helper()
 	report := Report{Items: []Pod{
 		{Namespace: "no", Name: "1e3", Node: "node1", Phase: "Running", Owner: "Job/a", Rule: "GraceExpired",
-			Since: ago(90 * time.Second), Message: "GraceExpired: a\nStatusStale: b"},
-		{Namespace: "no", Name: "db-0", Rule: "RolloutBlocked", Since: ago(-time.Hour), Message: "RolloutBlocked: c"},
+			Since: ago(90 * time.Second), Message: "GraceExpired: a\nStatusStale: b",
+			Findings: []reconcile.Report{{Rule: "GraceExpired", Message: "a"}, {Rule: "StatusStale", Message: "b"}}},
+		{Namespace: "no", Name: "db-0", Rule: "RolloutBlocked", Since: ago(-time.Hour), Message: "RolloutBlocked: c",
+			Findings: []reconcile.Report{{Rule: "RolloutBlocked", Message: "c"}}},
 	}}
 	var out strings.Builder
 	if err := Print(&out, report, Query{Namespace: namespace, Now: now}, format); err != nil {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -52,17 +51,23 @@ type Pod struct {
 	Phase     corev1.PodPhase `json:"phase,omitempty"`
 	// Owner is the pod's controller, as Kind/name.
 	Owner string `json:"owner,omitempty"`
-	// Rule is the first of the rules that hold.
-	Rule  reconcile.Rule `json:"rule"`
-	Since metav1.Time    `json:"since"`
-	// Message has one line, "Rule: text", for each rule that holds.
-	Message string `json:"message"`
+	// Rule is that of the first finding, and so are the fields from Cause to Command.
+	Rule     reconcile.Rule     `json:"rule"`
+	Since    metav1.Time        `json:"since"`
+	Cause    reconcile.Cause    `json:"cause,omitempty"`
+	Concerns reconcile.Concerns `json:"concerns,omitzero"`
+	Action   reconcile.Action   `json:"action,omitempty"`
+	ActionAt time.Time          `json:"actionAt,omitzero"`
+	NextStep string             `json:"nextStep,omitempty"`
+	Command  string             `json:"command,omitempty"`
+	// Message has one line, "Rule: text", for each finding.
+	Message  string             `json:"message"`
+	Findings []reconcile.Report `json:"findings"`
 }
 
 type finding struct {
-	rule  reconcile.Rule
+	reconcile.Report
 	since metav1.Time
-	lines []string
 }
 
 // Find lists the stuck pods. It fails only if it cannot list pods: what it cannot learn about
@@ -79,7 +84,7 @@ func Find(ctx context.Context, clients Clients, query Query) (Report, error) {
 	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: query.Selector}, func(item runtime.Object) error {
 		pod := item.(*corev1.Pod)
 		// A node that is down comes first: its agent's last word may be out of date.
-		findings := slices.Concat(unseen.onLostNode(ctx, pod), unseen.blocksRollout(ctx, pod), marked(pod))
+		findings := slices.Concat(unseen.onLostNode(ctx, pod), unseen.unscheduled(ctx, pod), marked(pod))
 		if len(findings) > 0 {
 			report.Items = append(report.Items, summarize(pod, findings))
 		}
@@ -97,41 +102,52 @@ func Find(ctx context.Context, clients Clients, query Query) (Report, error) {
 }
 
 func marked(pod *corev1.Pod) []finding {
-	stuck := condition(pod, reconcile.ConditionStuck)
-	if stuck.Status != corev1.ConditionTrue {
-		return nil
-	}
-	return []finding{{reconcile.Rule(stuck.Reason), stuck.LastTransitionTime, strings.Split(stuck.Message, "\n")}}
-}
-
-func condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
+	var since metav1.Time
 	for _, c := range pod.Status.Conditions {
-		if c.Type == conditionType {
-			return c
+		if c.Type == reconcile.ConditionStuck {
+			since = c.LastTransitionTime
 		}
 	}
-	return corev1.PodCondition{}
+	var findings []finding
+	for _, report := range reconcile.Reports(pod) {
+		findings = append(findings, finding{report, since})
+	}
+	return findings
 }
 
 // summarize cleans every field that the API server does not restrict to a DNS name.
 func summarize(pod *corev1.Pod, findings []finding) Pod {
-	var lines []string
+	var reports []reconcile.Report
 	for _, f := range findings {
-		for _, line := range f.lines {
-			lines = append(lines, text.Printable(line))
-		}
+		reports = append(reports, printableReport(f.Report))
 	}
+	first := reports[0]
 	summary := Pod{
-		Namespace: pod.Namespace,
-		Name:      pod.Name,
-		Node:      pod.Spec.NodeName,
-		Phase:     corev1.PodPhase(text.Printable(string(pod.Status.Phase))),
-		Rule:      reconcile.Rule(text.Printable(string(findings[0].rule))),
-		Since:     findings[0].since,
-		Message:   strings.Join(lines, "\n"),
+		Namespace: pod.Namespace, Name: pod.Name, Node: pod.Spec.NodeName, Phase: printable(pod.Status.Phase), Since: findings[0].since,
+		Rule: first.Rule, Cause: first.Cause, Concerns: first.Concerns, Action: first.Action, ActionAt: first.ActionAt,
+		NextStep: first.NextStep, Command: first.Command, Message: reconcile.StuckMessage(reports), Findings: reports,
 	}
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
 		summary.Owner = text.Printable(owner.Kind + "/" + owner.Name)
 	}
 	return summary
 }
+
+func printableReport(r reconcile.Report) reconcile.Report {
+	each := func(names []string) (clean []string) {
+		for _, name := range names {
+			clean = append(clean, printable(name))
+		}
+		return clean
+	}
+	return reconcile.Report{
+		Rule: printable(r.Rule), Cause: printable(r.Cause), Action: printable(r.Action), ActionAt: r.ActionAt,
+		NextStep: printable(r.NextStep), Command: printable(r.Command), Message: printable(r.Message),
+		Concerns: reconcile.Concerns{
+			Containers: each(r.Concerns.Containers), Volumes: each(r.Concerns.Volumes),
+			DeviceClaims: each(r.Concerns.DeviceClaims), Finalizers: each(r.Concerns.Finalizers),
+		},
+	}
+}
+
+func printable[T ~string](s T) T { return T(text.Printable(string(s))) }

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -116,6 +117,33 @@ func TestMarkedPodsCostOneList(t *testing.T) {
 	}
 }
 
+func TestFindingsAreFields(t *testing.T) {
+	want := []reconcile.Report{{
+		Rule: reconcile.GraceExpired, Cause: "ContainerStillRunning", Concerns: reconcile.Concerns{Containers: []string{"app"}},
+		Action: reconcile.ActionStop, ActionAt: now.Add(time.Minute), NextStep: "Wait.", Message: "It runs. Wait.",
+	}, {Rule: reconcile.StatusStale, Cause: "ExitNotShown", Message: "It is stale."}}
+	data, err := json.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	withData := func(pod *corev1.Pod) *corev1.Pod {
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: reconcile.ConditionFindings, Status: corev1.ConditionTrue, Message: string(data)})
+		return pod
+	}
+	clients, _ := cluster(t,
+		withData(withStuck(podOn("up", "current"), corev1.ConditionTrue, reconcile.StuckMessage(want))),
+		withData(withStuck(podOn("up", "rolled-back"), corev1.ConditionTrue, "GraceExpired: Something else.")))
+	items := find(t, clients).Items
+	got := items[0]
+	top := reconcile.Report{Rule: got.Rule, Cause: got.Cause, Concerns: got.Concerns, Action: got.Action, ActionAt: got.ActionAt, NextStep: got.NextStep, Message: want[0].Message}
+	if diff := cmp.Diff(want, got.Findings) + cmp.Diff(want[0], top); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]reconcile.Report{{Rule: reconcile.GraceExpired, Message: "Something else."}}, items[1].Findings); diff != "" {
+		t.Errorf("with the data of an earlier finding (-want +got):\n%s", diff)
+	}
+}
+
 func TestPodsOnLostNodes(t *testing.T) {
 	held := deleted(podOn("gone", "gone"), 10*time.Minute)
 	held.Finalizers = []string{"example.com/backup"}
@@ -129,7 +157,7 @@ func TestPodsOnLostNodes(t *testing.T) {
 		held)
 	report := find(t, clients)
 	wantPods(t, report, "down NodeDown 10s", "gone NodeDown 10m", "sick-overdue NodeDown 40s")
-	for i, want := range []string{"NoExecute.\nGraceExpired: old news", "example.com/backup", "NotReady"} {
+	for i, want := range []string{"NoExecute\nGraceExpired: old news", "example.com/backup", "NotReady"} {
 		if got := report.Items[i].Message; !strings.Contains(got, want) {
 			t.Errorf("the message %q lacks %q", got, want)
 		}
@@ -144,15 +172,16 @@ func TestUnscheduledPodThatBlocksARollout(t *testing.T) {
 	clients, _ := cluster(t, set, pod)
 	report := find(t, clients)
 	wantPods(t, report, "db-0 RolloutBlocked 5h")
-	if got := report.Items[0]; got.Owner != "StatefulSet/db" || !strings.Contains(got.Message, "Insufficient cpu") {
+	if got := report.Items[0]; got.Owner != "StatefulSet/db" || got.Cause != "OutdatedPodNotScheduled" || !strings.Contains(got.Message, "Insufficient cpu") {
 		t.Errorf("got %+v", got)
 	}
 
 	for name, change := range map[string]func(*appsv1.StatefulSet, *corev1.Pod){
-		"scheduled":   func(_ *appsv1.StatefulSet, p *corev1.Pod) { p.Spec.NodeName = "up" },
-		"up to date":  func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.Status.UpdateRevision = "db-old" },
-		"set is gone": func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.Name = "other" },
-		"set is new":  func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.UID = "other" },
+		"scheduled":                          func(_ *appsv1.StatefulSet, p *corev1.Pod) { p.Spec.NodeName = "up" },
+		"up to date":                         func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.Status.UpdateRevision = "db-old" },
+		"set is gone":                        func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.Name = "other" },
+		"set is new":                         func(s *appsv1.StatefulSet, _ *corev1.Pod) { s.UID = "other" },
+		"an earlier pod is not Ready either": func(s *appsv1.StatefulSet, p *corev1.Pod) { s.Spec.Replicas, p.Name = new(int32(2)), "db-1" },
 		"OnDelete": func(s *appsv1.StatefulSet, _ *corev1.Pod) {
 			s.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
 		},

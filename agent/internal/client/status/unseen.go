@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podmedic/podmedic/agent/internal/owner"
 	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -25,7 +25,7 @@ type unseen struct {
 	clients Clients
 	now     time.Time
 	nodes   *lookup[corev1.ConditionStatus]
-	owners  *lookup[*appsv1.StatefulSet]
+	owners  *lookup[*reconcile.Owner]
 }
 
 func newUnseen(clients Clients, now time.Time) *unseen {
@@ -33,7 +33,7 @@ func newUnseen(clients Clients, now time.Time) *unseen {
 		clients: clients,
 		now:     now,
 		nodes:   newLookup[corev1.ConditionStatus](maxNodes),
-		owners:  newLookup[*appsv1.StatefulSet](maxOwners),
+		owners:  newLookup[*reconcile.Owner](maxOwners),
 	}
 }
 
@@ -53,30 +53,33 @@ func (u *unseen) onLostNode(ctx context.Context, pod *corev1.Pod) []finding {
 	}
 	ready := u.nodes.get("", node, func() (corev1.ConditionStatus, error) { return u.readiness(ctx, node) })
 
-	var message string
+	report := reconcile.Report{Rule: NodeDown, Concerns: reconcile.Concerns{Finalizers: pod.Finalizers}}
 	switch {
 	case ready == nodeGone:
-		message = fmt.Sprintf("node %s no longer exists, so no kubelet will finish the deletion. "+
-			"The pod garbage collector should remove the pod within a minute or two.", node)
+		report.Cause, report.Message = "NodeGone", fmt.Sprintf("Node %s no longer exists, so no kubelet will finish the deletion.", node)
+		report.NextStep = "Wait: the pod garbage collector should remove the pod within a minute or two."
 	case ready == corev1.ConditionUnknown:
-		message = fmt.Sprintf("node %s has stopped reporting, so no kubelet confirms that the pod has stopped. "+
-			"Bring the node back or, once it is surely off, taint it %s:NoExecute.", node, corev1.TaintNodeOutOfService)
+		report.Cause, report.Message = "NodeUnreachable", fmt.Sprintf("Node %s has stopped reporting, so no kubelet confirms that the pod has stopped.", node)
+		report.NextStep = "Bring the node back. Or, once it is surely off, run: "
+		report.Command = fmt.Sprintf("kubectl taint node %s %s=nodeshutdown:NoExecute", node, corev1.TaintNodeOutOfService)
 	case ready == corev1.ConditionFalse && u.now.After(pod.DeletionTimestamp.Time):
 		// This kubelet still reports, so it had until the deadline.
-		message = fmt.Sprintf("node %s is NotReady and the pod's grace period is over. "+
-			"See \"kubectl describe node %s\" for the cause.", node, node)
+		report.Cause, report.Message = "NodeNotReady", fmt.Sprintf("Node %s is NotReady, and the pod's grace period is over.", node)
+		report.NextStep, report.Command = "To see why the node is NotReady, run: ", "kubectl describe node "+node
 	default:
 		return nil
 	}
 	if len(pod.Finalizers) > 0 {
-		message += " Finalizers also hold the pod: " + strings.Join(pod.Finalizers, ", ") + "."
+		report.Message += " The pod also has these finalizers: " + strings.Join(pod.Finalizers, ", ") + "."
 	}
+	report.NextStep += report.Command
+	report.Message += " " + report.NextStep
 
 	requested := pod.DeletionTimestamp.Time
 	if grace := pod.DeletionGracePeriodSeconds; grace != nil {
 		requested = requested.Add(-time.Duration(*grace) * time.Second)
 	}
-	return []finding{{NodeDown, metav1.NewTime(requested), []string{string(NodeDown) + ": " + message}}}
+	return []finding{{report, metav1.NewTime(requested)}}
 }
 
 func (u *unseen) readiness(ctx context.Context, name string) (corev1.ConditionStatus, error) {
@@ -95,30 +98,35 @@ func (u *unseen) readiness(ctx context.Context, name string) (corev1.ConditionSt
 	return corev1.ConditionUnknown, nil
 }
 
-func (u *unseen) blocksRollout(ctx context.Context, pod *corev1.Pod) []finding {
-	owner := metav1.GetControllerOfNoCopy(pod)
-	if pod.Spec.NodeName != "" || pod.DeletionTimestamp != nil ||
-		owner == nil || owner.Kind != "StatefulSet" || owner.APIVersion != appsv1.SchemeGroupVersion.String() {
-		return nil
-	}
-	set := u.owners.get(pod.Namespace, owner.Name, func() (*appsv1.StatefulSet, error) {
-		set, err := u.clients.Apps.StatefulSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
-		if apierrors.IsNotFound(err) {
-			return nil, nil
-		}
-		return set, err
-	})
-	if set == nil || set.UID != owner.UID || !reconcile.RolloutWaitsOn(set, pod) {
-		return nil
-	}
+// unscheduledPolicy lists a blocked rollout at once. A Job below its minimum is left to the agents of the pods that run.
+var unscheduledPolicy = reconcile.Policy{Rules: map[reconcile.Rule]reconcile.RulePolicy{
+	reconcile.RolloutBlocked:    {After: &metav1.Duration{}},
+	reconcile.GroupBelowMinimum: {Mode: reconcile.ModeDisabled},
+}}
 
-	message := fmt.Sprintf("%s: the rollout of StatefulSet %s waits on this pod, which is outdated and was never scheduled. "+
-		"Delete the pod to have it made from the current template; podManagementPolicy: Parallel is the lasting cure.",
-		reconcile.RolloutBlocked, set.Name)
-	if scheduled := condition(pod, corev1.PodScheduled); scheduled.Message != "" {
-		message += " The scheduler says: " + scheduled.Message
+// unscheduled judges a pod that has no node, and so no agent, from the API alone.
+func (u *unseen) unscheduled(ctx context.Context, pod *corev1.Pod) []finding {
+	if pod.Spec.NodeName != "" {
+		return nil
 	}
-	return []finding{{reconcile.RolloutBlocked, pod.CreationTimestamp, []string{message}}}
+	in := reconcile.Input{
+		Now: u.now, Pod: pod, Policy: unscheduledPolicy, FromTimestamps: true,
+		Runtime: reconcile.RuntimePod{Unreadable: reconcile.UnreadableNoAccess},
+	}
+	// A lookup that fails becomes a warning, so there is no error.
+	decision, _ := reconcile.Settle(&in, func(needs reconcile.Needs) error {
+		if controller := metav1.GetControllerOfNoCopy(pod); needs.Owner > 0 {
+			in.Lookups.Owner = u.owners.get(pod.Namespace, string(controller.UID), func() (*reconcile.Owner, error) {
+				return owner.Clients{Core: u.clients.Core, Apps: u.clients.Apps}.Read(ctx, pod.Namespace, controller)
+			})
+		}
+		return nil
+	})
+	var findings []finding
+	for _, f := range decision.Findings {
+		findings = append(findings, finding{f.Report(u.now), metav1.NewTime(f.Since)})
+	}
+	return findings
 }
 
 func (u *unseen) warnings() []string {

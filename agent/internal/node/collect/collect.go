@@ -5,15 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podmedic/podmedic/agent/internal/node/kube"
@@ -80,7 +77,11 @@ func (n Node) Snapshot(ctx context.Context, only snapshot.PodRef) (*snapshot.Sna
 		return cmp.Or(cmp.Compare(a.Pod.Namespace, b.Pod.Namespace), cmp.Compare(a.Pod.Name, b.Pod.Name))
 	})
 	s.TakenAt = time.Now().UTC()
-	return s, n.addLookups(ctx, s)
+	if err := n.addLookups(ctx, s); err != nil {
+		return nil, err
+	}
+	s.Redact()
+	return s, nil
 }
 
 func (n Node) matches(ctx context.Context, pod *corev1.Pod) bool {
@@ -93,7 +94,6 @@ func (n Node) readRuntime(ctx context.Context, pods []snapshot.Pod) error {
 	reads.SetLimit(parallelReads)
 	for i := range pods {
 		pod := &pods[i]
-		pod.Pod.Labels = relevantLabels(pod.Pod.Labels, n.Policy.Scope)
 		reads.Go(func() error {
 			// The runtime knows a static pod by the UID that its mirror has in this annotation.
 			uid := cmp.Or(types.UID(pod.Pod.Annotations[corev1.MirrorPodAnnotationKey]), pod.Pod.UID)
@@ -105,24 +105,16 @@ func (n Node) readRuntime(ctx context.Context, pods []snapshot.Pod) error {
 	return reads.Wait()
 }
 
-// relevantLabels drops the labels that no decision reads.
-func relevantLabels(all map[string]string, scope reconcile.Scope) map[string]string {
-	requirements, _ := labels.ParseToRequirements(scope.Selector)
-	kept := maps.Clone(all)
-	maps.DeleteFunc(kept, func(key, _ string) bool {
-		return key != appsv1.StatefulSetRevisionLabel && !slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() == key })
-	})
-	return kept
-}
-
 func (n Node) addLookups(ctx context.Context, s *snapshot.Snapshot) error {
 	source := lookup.NewSource(n.API, rate.Inf)
 	for i := range s.Pods {
 		pod := &s.Pods[i]
-		err := source.Settle(ctx, pod.Pod, &lookup.Pod{}, time.Time{}, func(lookups reconcile.Lookups) reconcile.Needs {
-			pod.Lookups = lookups
-			return reconcile.Decide(s.Input(*pod)).Needs
+		in, state := s.Input(*pod), &lookup.Pod{}
+		_, err := reconcile.Settle(&in, func(needs reconcile.Needs) (err error) {
+			in.Lookups, err = source.Fetch(ctx, pod.Pod, state, needs, time.Time{})
+			return err
 		})
+		pod.Lookups = in.Lookups
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}

@@ -1,5 +1,5 @@
 // Package controller is the agent's loop: it queues the node's pods by UID, has reconcile decide about
-// each, and carries the decisions out.
+// each, and has the decisions carried out.
 package controller
 
 import (
@@ -14,8 +14,10 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 
+	"github.com/podmedic/podmedic/agent/internal/node/gate"
 	"github.com/podmedic/podmedic/agent/internal/node/kube"
 	"github.com/podmedic/podmedic/agent/internal/node/lookup"
+	"github.com/podmedic/podmedic/agent/internal/node/remedy"
 	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/metrics"
 	"github.com/podmedic/podmedic/reconcile"
@@ -29,15 +31,10 @@ const (
 
 // Runtime is what the controller needs of a cri.Client.
 type Runtime interface {
+	remedy.Runtime
 	Watch(ctx context.Context, mode cri.Stream, listed func(cri.Report), changed func(types.UID))
-	Pod(ctx context.Context, uid types.UID) (reconcile.RuntimePod, error)
 	Recall(ctx context.Context, uid types.UID) (*corev1.Pod, error)
-	Place(ctx context.Context, request cri.StandInRequest) error
-	RemoveStandIns(ctx context.Context, ids []reconcile.ContainerID) error
 	KeepLog(ctx context.Context, sidecar, standIn reconcile.ContainerID) error
-	RunPreStop(ctx context.Context, pod *corev1.Pod, target reconcile.Target) error
-	Stop(ctx context.Context, target reconcile.Target) error
-	StopSandbox(ctx context.Context, id reconcile.SandboxID) error
 }
 
 // Options holds what a Controller works with.
@@ -53,13 +50,14 @@ type Options struct {
 
 // Controller looks after one node's pods.
 type Controller struct {
-	api     *kube.Client
-	runtime Runtime
-	stream  cri.Stream
-	metrics *metrics.Metrics
-	log     *slog.Logger
-	lookups *lookup.Source
-	limit   disruptionLimit
+	api      *kube.Client
+	runtime  Runtime
+	stream   cri.Stream
+	metrics  *metrics.Metrics
+	log      *slog.Logger
+	lookups  *lookup.Source
+	gate     *gate.Gate
+	remedies remedy.Executor
 	// queue hands a pod to one worker at a time, and folds the changes that arrive meanwhile into one.
 	queue workqueue.TypedRateLimitingInterface[types.UID]
 	// background counts the workers, the watches and the stops in flight.
@@ -72,8 +70,10 @@ type Controller struct {
 	health map[metrics.Dependency]error
 	// runtimeLostAt is when a list of the runtime last failed.
 	runtimeLostAt time.Time
-	inUse         cri.Stream
-	pods          map[types.UID]*podState
+	// noFindingsUntil is when to try again to write ConditionFindings.
+	noFindingsUntil time.Time
+	inUse           cri.Stream
+	pods            map[types.UID]*podState
 }
 
 // New returns a Controller that is not yet running.
@@ -81,6 +81,8 @@ func New(options Options) *Controller {
 	c := &Controller{
 		api: options.API, runtime: options.Runtime, stream: options.Stream, metrics: options.Metrics, log: options.Log,
 		lookups:  lookup.NewSource(options.API, lookupsPerSecond),
+		gate:     gate.New(options.API),
+		remedies: remedy.Executor{API: options.API, Runtime: options.Runtime, Log: options.Log},
 		queue:    workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](100*time.Millisecond, 10*time.Second)),
 		reloaded: make(chan struct{}, 1),
 		policy:   options.Policy,
@@ -187,7 +189,7 @@ func (c *Controller) work(ctx context.Context) bool {
 		return false
 	}
 	c.metrics.SetQueueDepth(c.queue.Len())
-	err := errors.Join(c.retell(ctx, uid), c.sync(ctx, uid))
+	err := errors.Join(c.retryEvents(ctx, uid), c.sync(ctx, uid))
 	if err == nil {
 		c.queue.Forget(uid)
 		return true

@@ -23,8 +23,6 @@ type podState struct {
 	listed, gone bool
 	stops        map[reconcile.ContainerID]reconcile.Stop
 	failures     map[reconcile.Rule]reconcile.Failure
-	// retries counts the failures in a row, for the back-off.
-	retries int
 
 	// The rest belongs to the worker that has the pod.
 	clocks   reconcile.Clocks
@@ -36,8 +34,8 @@ type podState struct {
 	keptLogs map[reconcile.ContainerID]context.CancelFunc
 	// done holds the keys of the Events recorded and the dry runs counted.
 	done []string
-	// untold holds the Events of remedies that the API server has not taken yet.
-	untold []untoldEvent
+	// pendingEvents holds the Events of remedies that the API server has not taken yet.
+	pendingEvents []pendingEvent
 }
 
 func (c *Controller) podSeen(pod *corev1.Pod, gone bool) {
@@ -72,7 +70,7 @@ func (c *Controller) input(state *podState, runtime reconcile.RuntimePod, readFr
 		c.enqueueAllLocked()
 	}
 	return reconcile.Input{
-		Pod: state.pod, Gone: state.gone, Runtime: runtime, Node: c.node, Policy: c.policy, Lookups: state.lookups.Lookups,
+		Pod: state.pod, Gone: state.gone, Runtime: runtime, Node: c.node, Policy: c.policy,
 		History: reconcile.History{Clocks: state.clocks, Stops: maps.Clone(state.stops), Failures: maps.Clone(state.failures)},
 	}
 }
@@ -81,9 +79,10 @@ func (c *Controller) input(state *podState, runtime reconcile.RuntimePod, readFr
 func (c *Controller) forget(uid types.UID, state *podState) {
 	c.remember(state, reconcile.Decision{})
 	state.releaseLogs(nil)
+	c.gate.Forget(uid)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if state.gone && len(state.untold) == 0 {
+	if state.gone && len(state.pendingEvents) == 0 {
 		delete(c.pods, uid)
 	}
 }

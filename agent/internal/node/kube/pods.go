@@ -23,7 +23,7 @@ func (c *Client) onThisNode(options metav1.ListOptions) metav1.ListOptions {
 	return options
 }
 
-// Pods lists the node's pods, whole.
+// Pods lists the node's pods, untrimmed.
 func (c *Client) Pods(ctx context.Context) ([]corev1.Pod, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
@@ -34,7 +34,7 @@ func (c *Client) Pods(ctx context.Context) ([]corev1.Pod, error) {
 	return list.Items, nil
 }
 
-// Live reads the same pod anew and whole, past every cache.
+// Live reads the same pod anew and untrimmed, past every cache.
 func (c *Client) Live(ctx context.Context, pod *corev1.Pod) (*corev1.Pod, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()

@@ -2,6 +2,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -23,8 +24,8 @@ const (
 	leaseCheck = time.Second
 	// retryAfter is the longest that a failed lookup is remembered.
 	retryAfter = 10 * time.Second
-	// ownerLifetime is longer than any decision lets an owner age.
-	ownerLifetime = 2 * time.Minute
+	// ownerMargin is how long an owner is kept after it has grown too old for its last reader.
+	ownerMargin = time.Minute
 )
 
 // ErrThrottled says that the node's rate of lookups is spent for the moment.
@@ -45,7 +46,7 @@ type Source struct {
 
 type sharedOwner struct {
 	cached[*reconcile.Owner]
-	used time.Time
+	keepUntil time.Time
 }
 
 // NewSource returns a Source that reads Events and owners at no more than the given rate, after a burst.
@@ -55,38 +56,40 @@ func NewSource(api *kube.Client, perSecond rate.Limit) *Source {
 
 // Pod holds one pod's lookups. It is not safe for concurrent use.
 type Pod struct {
-	reconcile.Lookups
-	// RefreshAt is when the first of the needed lookups grows too old.
+	results reconcile.Lookups
+	// RefreshAt is when the first of the lookups fetched since Begin grows too old.
 	RefreshAt time.Time
 	events    cached[*reconcile.KubeletEvents]
 	// leaseAge is what the last decision needed of the Lease.
 	leaseAge time.Duration
 }
 
-// Settle calls decide until it has the lookups that it needs. None is made again for having aged
-// meanwhile, so this ends however slow they are. One made before notBefore is made again, whatever age would do.
-func (s *Source) Settle(ctx context.Context, pod *corev1.Pod, held *Pod, notBefore time.Time, decide func(reconcile.Lookups) reconcile.Needs) error {
-	held.RefreshAt, held.Error = time.Time{}, ""
-	r := &round{held: held, notBefore: notBefore}
-	for {
-		before, needs := held.Lookups, decide(held.Lookups)
-		err := errors.Join(
-			fill(r, &held.Lease, needs.Lease, &r.filled.Lease, &s.lease, nil, func() (*reconcile.Lease, error) { return s.readLease(ctx) }),
-			fill(r, &held.KubeletVersion, needs.KubeletVersion, &r.filled.KubeletVersion, &s.version, nil, func() (string, error) { return s.api.KubeletVersion(ctx) }),
-			fill(r, &held.Events, needs.Events, &r.filled.Events, &held.events, s.limit, func() (*reconcile.KubeletEvents, error) {
-				events, err := s.api.EventsAbout(ctx, pod)
-				return trim.Events(events), err
-			}),
-		)
-		if controller := metav1.GetControllerOf(pod); controller != nil && needs.Owner > 0 {
-			err = errors.Join(err, fill(r, &held.Owner, needs.Owner, &r.filled.Owner, s.owner(controller.UID), s.limit, func() (*reconcile.Owner, error) {
-				return s.api.Owner(ctx, pod.Namespace, controller)
-			}))
-		}
-		if err != nil || held.Lookups == before {
-			return err
-		}
+// Begin returns the lookups with which a new decision starts.
+func (p *Pod) Begin() reconcile.Lookups {
+	p.RefreshAt, p.results.Error, p.results.Failed = time.Time{}, "", reconcile.LookupFailures{}
+	return p.results
+}
+
+// Fetch meets the needs, and returns all of the pod's lookups. One that was made before notBefore is made
+// again, whatever age would do. One that fails is no error, but is marked in the result.
+func (s *Source) Fetch(ctx context.Context, pod *corev1.Pod, state *Pod, needs reconcile.Needs, notBefore time.Time) (reconcile.Lookups, error) {
+	results, failed := &state.results, &state.results.Failed
+	r := round{state, notBefore}
+	err := errors.Join(
+		fill(r, &results.Lease, &failed.Lease, needs.Lease, &s.lease, nil, func() (*reconcile.Lease, error) { return s.readLease(ctx) }),
+		fill(r, &results.KubeletVersion, &failed.KubeletVersion, needs.KubeletVersion, &s.version, nil, func() (string, error) { return s.api.KubeletVersion(ctx) }),
+		fill(r, &results.Events, &failed.Events, needs.Events, &state.events, s.limit, func() (*reconcile.KubeletEvents, error) {
+			events, err := s.api.EventsAbout(ctx, pod)
+			return trim.Events(events), err
+		}),
+	)
+	if controller := metav1.GetControllerOf(pod); controller != nil && needs.Owner > 0 {
+		err = errors.Join(err, fill(r, &results.Owner, &failed.Owner, needs.Owner, s.owner(controller.UID, needs.Owner), s.limit, func() (*reconcile.Owner, error) {
+			return s.api.Owner(ctx, pod.Namespace, controller)
+		}))
 	}
+	results.Error = cmp.Or(failed.Lease, failed.KubeletVersion, failed.Events, failed.Owner)
+	return *results, err
 }
 
 func (s *Source) readLease(ctx context.Context) (*reconcile.Lease, error) {
@@ -99,8 +102,8 @@ func (s *Source) readLease(ctx context.Context) (*reconcile.Lease, error) {
 
 // FollowLease goes on reading the Lease for a pod that needs it, until the returned function is called.
 // Otherwise a slow look at the pod would miss a renewal, which looks like an outage of the kubelet.
-func (s *Source) FollowLease(ctx context.Context, held *Pod) (stop func()) {
-	maxAge := held.leaseAge
+func (s *Source) FollowLease(ctx context.Context, state *Pod) (stop func()) {
+	maxAge := state.leaseAge
 	if maxAge == 0 {
 		return func() {}
 	}
@@ -125,24 +128,24 @@ func (s *Source) FollowLease(ctx context.Context, held *Pod) (stop func()) {
 // Keep forgets the lookups that the last decision did not need.
 func (p *Pod) Keep(needs reconcile.Needs) {
 	if p.leaseAge = needs.Lease; needs.Lease == 0 {
-		p.Lease = nil
+		p.results.Lease = nil
 	}
 	if needs.Events == 0 {
-		p.Events, p.events = nil, cached[*reconcile.KubeletEvents]{}
+		p.results.Events, p.events = nil, cached[*reconcile.KubeletEvents]{}
 	}
 	if needs.Owner == 0 {
-		p.Owner = nil
+		p.results.Owner = nil
 	}
 }
 
-func (s *Source) owner(uid types.UID) *cached[*reconcile.Owner] {
+func (s *Source) owner(uid types.UID, maxAge time.Duration) *cached[*reconcile.Owner] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.owners[uid] == nil {
-		maps.DeleteFunc(s.owners, func(_ types.UID, o *sharedOwner) bool { return time.Since(o.used) > ownerLifetime })
+		maps.DeleteFunc(s.owners, func(_ types.UID, o *sharedOwner) bool { return time.Now().After(o.keepUntil) })
 		s.owners[uid] = &sharedOwner{}
 	}
-	s.owners[uid].used = time.Now()
+	s.owners[uid].keepUntil = time.Now().Add(maxAge + ownerMargin)
 	return &s.owners[uid].cached
 }
 
@@ -170,19 +173,16 @@ func (c *cached[T]) refresh(fetch func() (T, error)) {
 	}
 }
 
-// round is one call of Settle.
+// round is one call of Fetch.
 type round struct {
-	held      *Pod
+	state     *Pod
 	notBefore time.Time
-	// filled holds the least age that each lookup has been brought to.
-	filled reconcile.Needs
 }
 
-func fill[T comparable](r *round, into *T, maxAge time.Duration, filled *time.Duration, c *cached[T], limit *rate.Limiter, fetch func() (T, error)) error {
-	if maxAge == 0 || (*filled > 0 && *filled <= maxAge) {
+func fill[T comparable](r round, into *T, failure *string, maxAge time.Duration, c *cached[T], limit *rate.Limiter, fetch func() (T, error)) error {
+	if maxAge == 0 {
 		return nil
 	}
-	*filled = maxAge
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.at.Before(r.notBefore) || c.outdated(maxAge) {
@@ -191,12 +191,12 @@ func fill[T comparable](r *round, into *T, maxAge time.Duration, filled *time.Du
 		}
 		c.refresh(fetch)
 	}
-	*into = c.value
+	*into, *failure = c.value, ""
 	if c.err != nil {
-		r.held.Error = kube.Cause(c.err)
+		*failure = kube.Cause(c.err)
 	}
-	if expires := c.expires(maxAge); r.held.RefreshAt.IsZero() || expires.Before(r.held.RefreshAt) {
-		r.held.RefreshAt = expires
+	if expires := c.expires(maxAge); r.state.RefreshAt.IsZero() || expires.Before(r.state.RefreshAt) {
+		r.state.RefreshAt = expires
 	}
 	return nil
 }

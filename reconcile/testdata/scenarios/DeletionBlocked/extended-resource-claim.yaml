@@ -15,12 +15,13 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/KubeletCleanupPending, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still hold device claim pod-gpu. Check that the kubelet is running, and see its log for this pod.
+    STUCK DeletionBlocked/KubeletCleanupPending [pod-gpu]: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still be using device claim pod-gpu. Check that the kubelet is running, and read its log on the node: journalctl -u kubelet --grep pod
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (KubeletCleanupPending)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s

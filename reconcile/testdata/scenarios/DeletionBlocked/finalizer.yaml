@@ -22,15 +22,16 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/FinalizerNotRemoved, due at 30s
     wake at 5s
   at 5s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/FinalizerNotRemoved, due at 30s
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     wake at 30s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but it is held by finalizer example.com/address-in-use. podmedic never removes a finalizer. Find out why the controller that owns it has not removed it.
+    STUCK DeletionBlocked/FinalizerNotRemoved [example.com/address-in-use]: The pod is being deleted and none of its containers runs, but finalizer example.com/address-in-use has not been removed. podmedic never removes a finalizer. See the controller behind example.com/address-in-use. If it is gone for good, this removes the finalizer and skips its clean-up: kubectl patch pod -n default pod -p '{"metadata":{"$deleteFromPrimitiveList/finalizers":["example.com/address-in-use"]}}'
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (FinalizerNotRemoved)
     read Events
     wake at 1m0s

@@ -17,12 +17,13 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/KubeletCleanupPending, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. The pod is a DisruptionTarget (PreemptionByScheduler). podmedic is not acting, because this rule's mode is Report. Check that the kubelet is running, and see its log for this pod.
+    STUCK DeletionBlocked/KubeletCleanupPending: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up. The pod is marked as a DisruptionTarget (PreemptionByScheduler). podmedic is not acting, because this rule's mode is Report. Check that the kubelet is running, and read its log on the node: journalctl -u kubelet --grep pod
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (KubeletCleanupPending)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s

@@ -27,12 +27,13 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/NetworkTeardownHangs, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the teardown of its network fails. The kubelet's last warning: FailedKillPod: error killing pod: failed to "KillPodSandbox" for "920c4dd2-25ed-4304-ae5a-951f452...de = Unknown desc = failed to destroy network for sandbox \"dce822fb54741e8200e53feed7b904afd298da83626fbfd255e67237bbc526ba\": plugin type=\"bridge\" failed (delete): the address pool is unreachable". podmedic is not acting, because this rule's mode is Report. Repair the node's CNI plugin; the kubelet keeps trying.
+    STUCK DeletionBlocked/NetworkTeardownFails: The pod is being deleted and none of its containers runs, but the teardown of its network fails. The kubelet's last warning: FailedKillPod: error killing pod: failed to "KillPodSandbox" for "920c4dd2-25ed-4304-ae5a-951f452...de = Unknown desc = failed to destroy network for sandbox \"dce822fb54741e8200e53feed7b904afd298da83626fbfd255e67237bbc526ba\": plugin type=\"bridge\" failed (delete): the address pool is unreachable". podmedic is not acting, because this rule's mode is Report. Repair the node's CNI plugin. The kubelet keeps trying, and then finishes the deletion.
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (NetworkTeardownFails)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s

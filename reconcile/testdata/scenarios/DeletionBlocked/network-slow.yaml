@@ -17,12 +17,13 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/NetworkTeardownHangs, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the teardown of its network has not finished. podmedic is not acting, because this rule's mode is Report. See the runtime's log for a CNI plugin that is slow or hangs.
+    STUCK DeletionBlocked/NetworkTeardownHangs: The pod is being deleted and none of its containers runs, but the teardown of its network has not finished. podmedic is not acting, because this rule's mode is Report. Look for a CNI plugin that is slow or hangs in the container runtime's log on the node, such as with: journalctl -u containerd
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (NetworkTeardownHangs)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s

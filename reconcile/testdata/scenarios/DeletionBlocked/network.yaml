@@ -20,19 +20,21 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/NetworkTeardownHangs, due at 30s
     wake at 5s
   at 30s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/NetworkTeardownFails, due at 30s
     REMEDY DeletionBlocked: delete
+      Force-deleting the pod once its sandbox is stopped. The pod is being deleted and none of its containers runs, but the teardown of its network fails. The kubelet's last warning: FailedKillPod: failed to destroy network�[2J.
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Lease
     read Events
     wake at 37s
   at 31s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the teardown of its network fails. The kubelet's last warning: FailedKillPod: failed to destroy network�[2J. podmedic could not stop the sandbox and delete the pod with grace 0, and will try again: plugin failed. Repair the node's CNI plugin; the kubelet keeps trying.
+    STUCK DeletionBlocked/NetworkTeardownFails: The pod is being deleted and none of its containers runs, but the teardown of its network fails. The kubelet's last warning: FailedKillPod: failed to destroy network�[2J. podmedic could not force-delete the pod once its sandbox is stopped, and will try again: plugin failed. Repair the node's CNI plugin. The kubelet keeps trying, and then finishes the deletion.
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (NetworkTeardownFails)
     read Lease
     read Events
     wake at 38s

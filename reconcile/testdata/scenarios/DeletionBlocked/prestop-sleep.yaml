@@ -18,19 +18,22 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/PreStopSleep, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet is sleeping out the preStop sleep of work (290 s), although that container has exited. podmedic is not acting, because this rule's mode is Report. Wait, or delete the pod with --grace-period=0 --force.
+    STUCK DeletionBlocked/PreStopSleep [work]: The pod is being deleted and none of its containers runs, but the kubelet is waiting out the preStop sleep of work (290 s), although that container has exited. podmedic is not acting, because this rule's mode is Report. Wait for the sleep to end, or force the deletion: kubectl delete pod -n default pod --grace-period=0 --force
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (PreStopSleep)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s
   at 31s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet is sleeping out the preStop sleep of work (290 s), although that container has exited. Wait, or delete the pod with --grace-period=0 --force.
+    STUCK DeletionBlocked/PreStopSleep [work]: The pod is being deleted and none of its containers runs, but the kubelet is waiting out the preStop sleep of work (290 s), although that container has exited. podmedic will now force-delete the pod once its sandbox is stopped. Wait for the sleep to end, or force the deletion: kubectl delete pod -n default pod --grace-period=0 --force
     REMEDY DeletionBlocked: delete
+      Force-deleting the pod once its sandbox is stopped. The pod is being deleted and none of its containers runs, but the kubelet is waiting out the preStop sleep of work (290 s), although that container has exited.
     write Stuck=True (DeletionBlocked)
+    write Findings=True (PreStopSleep)
     read Lease
     read Events
     wake at 38s

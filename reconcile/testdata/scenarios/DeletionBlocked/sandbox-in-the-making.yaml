@@ -19,24 +19,28 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/SandboxCreationHangs, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not taken the deletion up. It may be waiting for the creation of the pod's sandbox, which has not returned. podmedic does not force the deletion, because the kubelet could still start the containers in a new sandbox. Check that the kubelet is running, and see the runtime's log for a CNI plugin that is slow or hangs.
+    STUCK DeletionBlocked/SandboxCreationHangs: The pod is being deleted and none of its containers runs, but the kubelet has not begun the deletion. It may still be waiting for the runtime to create the pod's sandbox. podmedic does not force the deletion, because the kubelet could still start the containers in a new sandbox. Check that the kubelet is running. Look for a CNI plugin that is slow or hangs in the container runtime's log on the node, such as with: journalctl -u containerd
     event DeletionBlocked
     write Stuck=True (DeletionBlocked) [generation 2]
+    write Findings=True (SandboxCreationHangs) [generation 2]
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod. [generation 2]
     read Events
     wake at 1m0s
   at 31s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the kubelet could still start the containers in a new sandbox. Check that the kubelet is running, and see its log for this pod.
+    STUCK DeletionBlocked/KubeletCleanupPending: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the kubelet could still start the containers in a new sandbox. Check that the kubelet is running, and read its log on the node: journalctl -u kubelet --grep pod
     write Stuck=True (DeletionBlocked) [generation 2]
+    write Findings=True (KubeletCleanupPending) [generation 2]
     read Events
     wake at 1m1s
   at 1m0s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. Check that the kubelet is running, and see its log for this pod.
+    STUCK DeletionBlocked/KubeletCleanupPending: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up. podmedic will now force-delete the pod once its sandbox is stopped. Check that the kubelet is running, and read its log on the node: journalctl -u kubelet --grep pod
     REMEDY DeletionBlocked: delete
+      Force-deleting the pod once its sandbox is stopped. The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up.
     write Stuck=True (DeletionBlocked) [generation 2]
+    write Findings=True (KubeletCleanupPending) [generation 2]
     read Lease
     read Events
     wake at 1m7s

@@ -27,17 +27,19 @@
 --- # decisions
 |
   at 0s:
-    suspect DeletionBlocked, due at 30s
+    suspect DeletionBlocked/VolumeNotReleased, due at 30s
     wake at 5s
   at 30s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up, and may be waiting to release volume scratch. podmedic does not force the deletion, because the node may still hold volume scratch. Look for unmount errors in the logs of the kubelet and the storage driver.
+    STUCK DeletionBlocked/VolumeNotReleased [scratch]: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up, and may be waiting to release volume scratch. podmedic does not force the deletion, because the node may still be using volume scratch. Look for errors in the driver's log, and in the kubelet's on the node: journalctl -u kubelet --grep uid
     event DeletionBlocked
     write Stuck=True (DeletionBlocked)
+    write Findings=True (VolumeNotReleased)
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod.
     read Events
     wake at 1m0s
   at 31s:
-    STUCK DeletionBlocked: The pod is being deleted and nothing of it runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still hold volume data, device claim gpu. Check that the kubelet is running, and see its log for this pod.
+    STUCK DeletionBlocked/KubeletCleanupPending [data gpu]: The pod is being deleted and none of its containers runs, but the kubelet has not finished its clean-up. podmedic does not force the deletion, because the node may still be using volume data and device claim gpu. Check that the kubelet is running, and read its log on the node: journalctl -u kubelet --grep pod
     write Stuck=True (DeletionBlocked)
+    write Findings=True (KubeletCleanupPending)
     read Events
     wake at 1m1s

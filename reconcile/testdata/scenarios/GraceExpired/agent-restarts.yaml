@@ -20,9 +20,10 @@
   at 0s:
     wake at 15s
   at 15s:
-    STUCK GraceExpired: The pod's grace period of 5 s is over, and work still runs. podmedic is not acting, because this rule's mode is Report. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. podmedic is not acting, because this rule's mode is Report. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event GraceExpired
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
   at 16s:
-    STUCK GraceExpired: The pod's grace period of 5 s is over, and work still runs. podmedic is not acting, because this rule's mode is Report. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. podmedic is not acting, because this rule's mode is Report. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     wake at 31s

@@ -21,11 +21,12 @@
   at 0s:
     wake at 5s
   at 40s:
-    suspect GraceExpired, due at 40s
+    suspect GraceExpired/ContainerStillRunning, due at 40s
     read Lease
     wake at 41s
   at 41s:
-    suspect GraceExpired, due at 40s
+    suspect GraceExpired/ContainerStillRunning, due at 40s
     REMEDY GraceExpired: stop [work work-0, grace 30s]
+      Stopping container work with a grace period of 30 s. The pod is being deleted and its grace period of 30 s is over, but container work still runs.
     read Lease
     wake at 48s

@@ -37,12 +37,13 @@
   at 2m1s:
     wake at 2m6s
   at 2m40s:
-    suspect GraceExpired, due at 2m41s
+    suspect GraceExpired/ContainerStillRunning, due at 2m41s
     read Lease
     wake at 2m41s
   at 2m41s:
-    suspect GraceExpired, due at 2m41s
+    suspect GraceExpired/ContainerStillRunning, due at 2m41s
     REMEDY GraceExpired: stop [proxy proxy-0, grace 30s]
+      Stopping container proxy with a grace period of 30 s. The pod is being deleted and its grace period of 30 s is over, but container proxy still runs.
     read Lease
     read Events
     wake at 2m48s

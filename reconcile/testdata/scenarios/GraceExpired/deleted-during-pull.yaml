@@ -24,22 +24,26 @@
   at 0s:
     wake at 5s
   at 45s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and proxy still runs. podmedic leaves it to the kubelet, which may be pulling an image, and runs the preStop hooks only after that. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK GraceExpired/ContainerStillRunning [proxy]: The pod is being deleted and its grace period of 30 s is over, but container proxy still runs. podmedic is not acting, because the kubelet may be pulling an image, and will carry on with the pod after that. To stop it by hand, run this on the node: crictl stop --timeout 30 proxy-0
     event GraceExpired
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Events
     wake at 1m15s
   at 5m0s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and proxy still runs. podmedic leaves it to the kubelet, which may be pulling an image, and runs the preStop hooks only after that. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK GraceExpired/ContainerStillRunning [proxy]: The pod is being deleted and its grace period of 30 s is over, but container proxy still runs. podmedic will stop container proxy with a grace period of 30 s at 2026-01-01 00:05:40 UTC, if the pod is still stuck then. To stop it by hand, run this on the node: crictl stop --timeout 30 proxy-0
+    write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     read Events
     wake at 5m7s
   at 9m59s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     wake at 10m4s
   at 10m0s:
     wake at 10m5s
   at 10m39s:
-    suspect GraceExpired, due at 10m40s
+    suspect GraceExpired/ContainerStillRunning, due at 10m40s
     read Lease
     wake at 10m40s

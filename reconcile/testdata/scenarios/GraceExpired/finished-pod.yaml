@@ -21,11 +21,12 @@
   at 0s:
     wake at 5s
   at 2m9s:
-    suspect GraceExpired, due at 2m10s
+    suspect GraceExpired/ContainerStillRunning, due at 2m10s
     read Lease
     wake at 2m10s
   at 2m10s:
-    suspect GraceExpired, due at 2m10s
+    suspect GraceExpired/ContainerStillRunning, due at 2m10s
     REMEDY GraceExpired: stop [proxy proxy-0, grace 2m0s]
+      Stopping container proxy with a grace period of 120 s. The pod is being deleted and its grace period of 120 s is over, but container proxy still runs.
     read Lease
     wake at 2m17s

@@ -25,14 +25,15 @@
     read Events
     wake at 5s
   at 15s:
-    suspect GraceExpired, due at 15s
+    suspect GraceExpired/PostStartHookHangs, due at 15s
     REMEDY GraceExpired: stop [hung hung-0, grace 5s, hook]
+      Stopping container hung with a grace period of 5 s. The pod is being deleted and its grace period of 5 s is over, but container hung still runs. The kubelet is still waiting for that container's postStart hook.
     read Lease
     read Events
     wake at 22s
   at 16s:
     wake at 21s
   at 30s:
-    suspect GraceExpired, due at 31s
+    suspect GraceExpired/ContainerStillRunning, due at 31s
     read Lease
     wake at 31s

@@ -24,22 +24,27 @@
   at 0s:
     wake at 5s
   at 40s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and work still runs. The kubelet has stopped renewing the node's Lease. podmedic leaves the pod to it, and waits until it is back. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. The kubelet has stopped renewing the node's Lease. podmedic waits until it is back, since it will then finish this work itself. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event GraceExpired
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     wake at 47s
   at 1m40s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and work still runs. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. podmedic will stop container work with a grace period of 30 s at 2026-01-01 00:02:20 UTC, if the pod is still stuck then. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     wake at 1m47s
   at 2m19s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and work still runs. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. podmedic will stop container work with a grace period of 30 s at 2026-01-01 00:02:20 UTC, if the pod is still stuck then. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     read Lease
     wake at 2m20s
   at 2m20s:
-    STUCK GraceExpired: The pod's grace period of 30 s is over, and work still runs. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. podmedic will now stop container work with a grace period of 30 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     REMEDY GraceExpired: stop [work work-0, grace 30s]
+      Stopping container work with a grace period of 30 s. The pod is being deleted and its grace period of 30 s is over, but container work still runs.
+    write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     wake at 2m27s

@@ -18,8 +18,9 @@
   at 0s:
     wake at 5s
   at 11s:
-    STUCK GraceExpired: The pod's grace period of 1 s is over, and work still runs. podmedic is not acting, because it has not read the node's Lease: forbidden. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 1 s is over, but container work still runs. podmedic is not acting, because it could not read the node's Lease: forbidden. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event GraceExpired
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     wake at 18s

@@ -16,7 +16,8 @@
   at 0s:
     wake at 5s
   at 15s:
-    suspect GraceExpired, due at 15s
+    suspect GraceExpired/ContainerStillRunning, due at 15s
     REMEDY GraceExpired: stop [work work-0, grace 5s]
+      Stopping container work with a grace period of 5 s. The pod is being deleted and its grace period of 5 s is over, but container work still runs.
     read Lease
     wake at 22s

@@ -25,17 +25,19 @@
   at 0s:
     wake at 5s
   at 11s:
-    suspect GraceExpired, due at 11s
+    suspect GraceExpired/ContainerStillRunning, due at 11s
     REMEDY GraceExpired: stop [debug debug-0, grace 2s] [work work-0, grace 2s]
+      Stopping containers debug, work with a grace period of 2 s. The pod is being deleted and its grace period of 1 s is over, but containers debug, work still run.
     read Lease
     wake at 18s
   at 13s:
-    suspect GraceExpired, due at 23s
+    suspect GraceExpired/ContainerStillRunning, due at 23s
     read Lease
     wake at 20s
   at 23s:
-    suspect GraceExpired, due at 23s
-    suspect StatusStale, due at 29s
+    suspect GraceExpired/ContainerStillRunning, due at 23s
+    suspect StatusStale/ExitNotShown, due at 29s
     REMEDY GraceExpired: stop [proxy proxy-0, grace 2s]
+      Stopping container proxy with a grace period of 2 s. The pod is being deleted and its grace period of 1 s is over, but container proxy still runs.
     read Lease
     wake at 29s

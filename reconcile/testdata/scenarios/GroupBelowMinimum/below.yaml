@@ -18,16 +18,18 @@
 --- # decisions
 |
   at 0s:
-    suspect GroupBelowMinimum, due at 5m0s
+    suspect GroupBelowMinimum/TooFewPodsReady, due at 5m0s
     read owner
     wake at 1m0s
   at 5m0s:
-    STUCK GroupBelowMinimum: Job ranks needs a minimum of 4 pods, but has 1 running and ready, and 2 completed. Find the pods that are Pending or not Ready: kubectl get pods -l batch.kubernetes.io/job-name=ranks
+    STUCK GroupBelowMinimum/TooFewPodsReady: Job ranks needs a minimum of 4 pods, but has 1 running and ready, and 2 completed. Find its pods that are Pending or not Ready: kubectl get pods -n default -l batch.kubernetes.io/job-name=ranks
     event GroupBelowMinimum
     write Stuck=True (GroupBelowMinimum)
+    write Findings=True (TooFewPodsReady)
     read owner
     wake at 6m0s
   at 6m0s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     read owner
     wake at 7m0s

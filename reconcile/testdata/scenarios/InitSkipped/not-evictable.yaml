@@ -31,25 +31,30 @@
 --- # decisions
 |
   at 0s:
-    suspect InitSkipped, due at 15s
+    suspect InitSkipped/InitContainerSkipped, due at 15s
     wake at 5s
   at 15s:
-    STUCK InitSkipped: The kubelet started work in a new sandbox in which init container setup never ran, so whatever that sets up there, such as network rules, is missing. podmedic does not evict it, because no controller is known to re-create it. Delete the pod, so that it starts afresh.
+    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. podmedic does not evict the pod, because no controller is known to re-create it. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
     event InitSkipped
     write Stuck=True (InitSkipped)
-    write SandboxInitialized=False (InitSkipped): These init containers never ran in the active sandbox: setup.
+    write Findings=True (InitContainerSkipped)
+    write SandboxInitialized=False (InitSkipped): These init containers never ran in the pod's current sandbox: setup.
   at 16s:
-    STUCK InitSkipped: The kubelet started work in a new sandbox in which init container setup never ran, so whatever that sets up there, such as network rules, is missing. podmedic does not evict it, because its Job may fail rather than re-create it. Delete the pod, so that it starts afresh.
+    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. podmedic does not evict the pod, because its Job may then fail instead of re-creating it. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
     write Stuck=True (InitSkipped)
+    write Findings=True (InitContainerSkipped)
     read owner
     wake at 21s
   at 17s:
-    STUCK InitSkipped: The kubelet started work in a new sandbox in which init container setup never ran, so whatever that sets up there, such as network rules, is missing. Delete the pod, so that it starts afresh.
+    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. podmedic will now evict the pod. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
     REMEDY InitSkipped: evict
+      Evicting the pod. The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing.
     write Stuck=True (InitSkipped)
+    write Findings=True (InitContainerSkipped)
     read Lease
     read owner
     wake at 22s
   at 18s:
-    STUCK InitSkipped: The kubelet started work in a new sandbox in which init container setup never ran, so whatever that sets up there, such as network rules, is missing. podmedic never evicts a critical pod. Delete the pod, so that it starts afresh.
+    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. podmedic never evicts a critical pod. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
     write Stuck=True (InitSkipped)
+    write Findings=True (InitContainerSkipped)

@@ -22,11 +22,12 @@
 --- # decisions
 |
   at 0s:
-    suspect InitSkipped, due at 15s
+    suspect InitSkipped/InitContainerSkipped, due at 15s
     wake at 5s
   at 15s:
-    suspect InitSkipped, due at 15s
+    suspect InitSkipped/InitContainerSkipped, due at 15s
     REMEDY InitSkipped: evict
-    write SandboxInitialized=False (InitSkipped): These init containers never ran in the active sandbox: setup.
+      Evicting the pod. The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing.
+    write SandboxInitialized=False (InitSkipped): These init containers never ran in the pod's current sandbox: setup.
     read Lease
     wake at 22s

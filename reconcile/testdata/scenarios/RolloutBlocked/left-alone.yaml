@@ -77,6 +77,6 @@
     read owner
     wake at 6m0s
   at 6m0s:
-    suspect RolloutBlocked, due at 11m0s
+    suspect RolloutBlocked/OutdatedPodNotReady, due at 11m0s
     read owner
     wake at 6m5s

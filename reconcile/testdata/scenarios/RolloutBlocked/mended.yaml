@@ -36,12 +36,13 @@
     read owner
     wake at 1m30s
   at 10m0s:
-    suspect RolloutBlocked, due at 15m0s
+    suspect RolloutBlocked/OutdatedPodNotReady, due at 15m0s
     read owner
     wake at 10m5s
   at 15m0s:
-    suspect RolloutBlocked, due at 15m0s
+    suspect RolloutBlocked/OutdatedPodNotReady, due at 15m0s
     REMEDY RolloutBlocked: evict
+      Evicting the pod. StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready.
     read Lease
     read owner
     wake at 15m7s

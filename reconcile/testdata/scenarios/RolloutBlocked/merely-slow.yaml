@@ -33,19 +33,22 @@
   at 0s:
     wake at 30s
   at 30s:
-    suspect RolloutBlocked, due at 5m30s
+    suspect RolloutBlocked/OutdatedPodNotReady, due at 5m30s
     read owner
     wake at 1m30s
   at 5m30s:
-    STUCK RolloutBlocked: StatefulSet db is rolling out revision new, but waits for this pod of revision old to be Ready before it replaces it. podmedic does not evict it, because no container waits or keeps restarting: it may be recovering. Delete the pod, and it comes back on the new revision. The lasting cure is podManagementPolicy: Parallel.
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic does not evict the pod, because it may be recovering: none of its containers waits or keeps restarting. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
     event RolloutBlocked
     write Stuck=True (RolloutBlocked)
+    write Findings=True (OutdatedPodNotReady)
     read owner
     wake at 6m30s
   at 6m0s:
-    STUCK RolloutBlocked: StatefulSet db is rolling out revision new, but waits for this pod of revision old to be Ready before it replaces it. Delete the pod, and it comes back on the new revision. The lasting cure is podManagementPolicy: Parallel.
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic will now evict the pod. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
     REMEDY RolloutBlocked: evict
+      Evicting the pod. StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready.
     write Stuck=True (RolloutBlocked)
+    write Findings=True (OutdatedPodNotReady)
     read Lease
     read owner
     wake at 6m7s

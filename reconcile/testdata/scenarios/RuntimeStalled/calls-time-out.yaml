@@ -16,11 +16,13 @@
 --- # decisions
 |
   at 0s:
-    suspect RuntimeStalled, due at 1m0s
+    suspect RuntimeStalled/RuntimeCallsTimeOut, due at 1m0s
     wake at 1m0s
   at 1m0s:
-    STUCK RuntimeStalled: The runtime's calls about this pod time out, although it answers others. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    STUCK RuntimeStalled/RuntimeCallsTimeOut: Calls to the container runtime about this pod time out, although it answers others. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
     event RuntimeStalled
     write Stuck=True (RuntimeStalled)
+    write Findings=True (RuntimeCallsTimeOut)
   at 2m0s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)

@@ -12,9 +12,10 @@
 --- # decisions
 |
   at 0s:
-    suspect RuntimeStalled, due at 1m0s
+    suspect RuntimeStalled/ExitNotConfirmed, due at 1m0s
     wake at 1m0s
   at 1m0s:
-    STUCK RuntimeStalled: The runtime announced the exit of container work (work-0), but its CRI status does not show it. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    STUCK RuntimeStalled/ExitNotConfirmed [work]: The container runtime announced the exit of container work (work-0), but still reports it as running. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
     event RuntimeStalled
     write Stuck=True (RuntimeStalled)
+    write Findings=True (ExitNotConfirmed)

@@ -25,26 +25,29 @@
   at 0s:
     wake at 5s
   at 20s:
-    suspect GraceExpired, due at 20s
+    suspect GraceExpired/ContainerStillRunning, due at 20s
     REMEDY GraceExpired: stop [work work-0, grace 10s]
+      Stopping container work with a grace period of 10 s. The pod is being deleted and its grace period of 10 s is over, but container work still runs.
     read Lease
     wake at 27s
   at 21s:
-    suspect GraceExpired, due at 20s
+    suspect GraceExpired/ContainerStillRunning, due at 20s
     read Lease
     wake at 28s
   at 40s:
-    suspect GraceExpired, due at 20s
+    suspect GraceExpired/ContainerStillRunning, due at 20s
     read Lease
     wake at 46s
   at 46s:
-    suspect GraceExpired, due at 20s
-    STUCK RuntimeStalled: Container work (work-0) still runs, although podmedic has asked the runtime to stop it and its grace period is over. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    suspect GraceExpired/ContainerStillRunning, due at 20s
+    STUCK RuntimeStalled/StopHasNoEffect [work]: Container work (work-0) still runs, although podmedic has asked the runtime to stop it and the time for that is over. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
     event RuntimeStalled
     write Stuck=True (RuntimeStalled)
+    write Findings=True (StopHasNoEffect)
     read Lease
     wake at 53s
   at 50s:
-    suspect DeletionBlocked, due at 1m20s
+    suspect DeletionBlocked/KubeletCleanupPending, due at 1m20s
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     wake at 55s

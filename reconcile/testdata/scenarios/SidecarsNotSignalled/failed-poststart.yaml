@@ -27,8 +27,9 @@
     read Events
     wake at 1m7s
   at 2m10s:
-    suspect GraceExpired, due at 2m10s
+    suspect GraceExpired/ContainerStillRunning, due at 2m10s
     REMEDY GraceExpired: stop [proxy proxy-0, grace 2m0s]
+      Stopping container proxy with a grace period of 120 s. The pod is being deleted and its grace period of 120 s is over, but container proxy still runs.
     read Lease
     read Events
     wake at 2m17s

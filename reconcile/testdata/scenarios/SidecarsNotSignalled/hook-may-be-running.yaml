@@ -21,13 +21,14 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsNotSignalled, due at 5s
+    suspect SidecarsNotSignalled/LaterSidecarNotRunning, due at 5s
     read kubelet version
     wake at 5s
   at 5s:
-    STUCK SidecarsNotSignalled: The pod is being deleted, but kubelet v1.30.3 does not signal sidecar first: it waits for second, which is not running. podmedic sends no signal before the deadline, because the kubelet may still be running the sidecar's preStop hook. Kubelets 1.29.8, 1.30.4 and later do not have this fault. By hand, on the node: crictl stop --timeout 30 first-0
+    STUCK SidecarsNotSignalled/LaterSidecarNotRunning [first]: The pod is being deleted, but kubelet v1.30.3 does not signal sidecar first: it first waits for the exit of second, which is not running. podmedic sends no signal before the grace period ends, because the kubelet may still be running the sidecar's preStop hook. Kubelets 1.29.8, 1.30.4 and later do not have this fault. To stop the sidecar by hand, run this on the node: crictl stop --timeout 30 first-0
     event SidecarsNotSignalled
     write Stuck=True (SidecarsNotSignalled)
+    write Findings=True (LaterSidecarNotRunning)
     read Lease
     read kubelet version
     wake at 12s

@@ -26,13 +26,14 @@
     read Events
     wake at 10s
   at 30s:
-    suspect SidecarsNotSignalled, due at 35s
+    suspect SidecarsNotSignalled/PostStartHookHangs, due at 35s
     read Lease
     read Events
     wake at 35s
   at 35s:
-    suspect SidecarsNotSignalled, due at 35s
+    suspect SidecarsNotSignalled/PostStartHookHangs, due at 35s
     REMEDY SidecarsNotSignalled: stop [proxy proxy-0, grace 1m0s, hook]
+      Stopping container proxy with a grace period of 60 s. The pod is being deleted, but the kubelet cannot signal sidecar proxy: it is still waiting for that sidecar's postStart hook.
     read Lease
     read Events
     wake at 42s

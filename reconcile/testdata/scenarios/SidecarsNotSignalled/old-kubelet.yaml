@@ -25,18 +25,20 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsNotSignalled, due at 5s
+    suspect SidecarsNotSignalled/LaterSidecarNotRunning, due at 5s
     read kubelet version
     wake at 5s
   at 5s:
-    suspect SidecarsNotSignalled, due at 5s
+    suspect SidecarsNotSignalled/LaterSidecarNotRunning, due at 5s
     REMEDY SidecarsNotSignalled: stop [second second-0, grace 1m0s]
+      Stopping container second with a grace period of 60 s. The pod is being deleted, but kubelet v1.30.3-eks-a737599 does not signal sidecar second: it first waits for the exit of third, which is not running.
     read Lease
     read kubelet version
     wake at 12s
   at 6s:
-    suspect SidecarsNotSignalled, due at 5s
+    suspect SidecarsNotSignalled/LaterSidecarNotRunning, due at 5s
     REMEDY SidecarsNotSignalled: stop [first first-0, grace 1m0s]
+      Stopping container first with a grace period of 60 s. The pod is being deleted, but kubelet v1.30.3-eks-a737599 does not signal sidecar first: it first waits for the exit of third, which is not running.
     read Lease
     read kubelet version
     wake at 13s

@@ -13,9 +13,10 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 2m30s
+    suspect SidecarsOutliveWork/ResultNotCollected, due at 2m30s
     wake at 2m30s
   at 2m30s:
-    STUCK SidecarsOutliveWork: The task is finished (work exited with code 0), but airflow-xcom-sidecar still waits for Airflow to collect its result. podmedic does not end it, since the result would be lost. Check that Airflow still follows the task. To end such pods in good time, annotate them with podmedic.io/sidecars: airflow-xcom-sidecar in place of podmedic.io/main, and with podmedic.io/linger: 10m.
+    STUCK SidecarsOutliveWork/ResultNotCollected [airflow-xcom-sidecar]: The task is finished (work exited with code 0), but airflow-xcom-sidecar still waits for Airflow to collect its result. podmedic does not end that container, because the result would be lost. Check that Airflow still follows the task. To have such pods ended in good time, annotate them with podmedic.io/sidecars: airflow-xcom-sidecar in place of podmedic.io/main, and with podmedic.io/linger: 10m.
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (ResultNotCollected)

@@ -16,13 +16,14 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     read Events
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic cannot stop proxy, because the kubelet could restart it: sidecar-exit Count needs restartPolicy: Never. Set podmedic.io/sidecar-exit: Ignore.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot stop proxy, because the kubelet could restart it: sidecar-exit Count needs restartPolicy: Never. To finish the pod without that sidecar's exit code, run: kubectl annotate pod -n default pod --overwrite podmedic.io/sidecar-exit=Ignore
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 35s

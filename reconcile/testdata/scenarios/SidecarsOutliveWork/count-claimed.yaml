@@ -16,12 +16,13 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     read Events
     wake at 5s
   at 30s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stop [proxy proxy-0, grace 30s]
+      Stopping container proxy with a grace period of 30 s. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 1m0s

@@ -23,8 +23,9 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0, hand-over]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 30s

@@ -23,8 +23,9 @@
     read Events
     wake at 40s
   at 45s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic leaves it to the kubelet, which has begun to stop it. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the kubelet has begun to stop the pod's containers. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     read Events
     wake at 1m15s

@@ -21,8 +21,9 @@
     read Events
     wake at 10s
   at 10s:
-    suspect SidecarsOutliveWork, due at 10s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 10s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0, hand-over]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 40s

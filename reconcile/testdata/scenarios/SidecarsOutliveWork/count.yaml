@@ -25,30 +25,33 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stop [proxy proxy-0, grace 30s, hook]
+      Stopping container proxy with a grace period of 30 s. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 30s
   at 20s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     read Events
     wake at 50s
   at 1m0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stop [proxy proxy-0, grace 30s]
+      Stopping container proxy with a grace period of 30 s. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     read Events
     wake at 1m30s
   at 2m0s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic's 2 stops had no effect. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
-    STUCK RuntimeStalled: Container proxy (proxy-0) still runs after 2 stops. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic has asked the runtime 2 times to stop it, with no effect. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
+    STUCK RuntimeStalled/StopHasNoEffect [proxy]: Container proxy (proxy-0) still runs after 2 stops. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
     event SidecarsOutliveWork
     event RuntimeStalled
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     read Events
     wake at 3m0s
   at 3m0s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic's 2 stops had no effect. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
-    STUCK RuntimeStalled: Container proxy (proxy-0) still runs after 2 stops. On the node, see the runtime's log, and look for a hung shim or a process in state D. If the runtime's restart does not help, drain and reboot the node.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic has asked the runtime 2 times to stop it, with no effect. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
+    STUCK RuntimeStalled/StopHasNoEffect [proxy]: Container proxy (proxy-0) still runs after 2 stops. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
     read Events
     wake at 4m30s

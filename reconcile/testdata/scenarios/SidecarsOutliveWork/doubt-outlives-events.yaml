@@ -32,15 +32,17 @@
     read kubelet version
     wake at 2s
   at 10s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK SidecarsOutliveWork/WorkMayBeKilled [proxy]: The work has ended (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. Read the work's log. If the work was cut short, delete the pod. If not, stop the sidecar on the node, and its exit code then counts: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (WorkMayBeKilled)
     write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
     read Events
     read kubelet version
     wake at 40s
   at 58m0s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK SidecarsOutliveWork/WorkMayBeKilled [proxy]: The work has ended (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. Read the work's log. If the work was cut short, delete the pod. If not, stop the sidecar on the node, and its exit code then counts: crictl stop --timeout 30 proxy-0
   at 59m0s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.

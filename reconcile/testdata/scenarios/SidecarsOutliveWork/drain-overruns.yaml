@@ -22,7 +22,8 @@
     read Lease
     wake at 40s
   at 40s:
-    suspect SidecarsOutliveWork, due at 40s
+    suspect SidecarsOutliveWork/SidecarNotStopped, due at 40s
     REMEDY SidecarsOutliveWork: stop [proxy proxy-0, grace 30s]
+      Stopping container proxy with a grace period of 30 s. The work is finished (work exited with code 0), but the kubelet has not stopped sidecar proxy within the grace period of 30 s.
     read Lease
     wake at 47s

@@ -19,8 +19,9 @@
     read Events
     wake at 2s
   at 7s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because it has not read the pod's Events: forbidden. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because it could not read the pod's Events: forbidden. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     read Events
     wake at 37s

@@ -16,6 +16,7 @@
   at 0s:
     wake at 10s
   at 1s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.

@@ -14,14 +14,15 @@
 --- # decisions
 |
   at 0s:
-    suspect RuntimeStalled, due at 1m0s
+    suspect RuntimeStalled/ExitNotConfirmed, due at 1m0s
     COVER proxy-0
     read Events
     wake at 2s
   at 2s:
-    suspect SidecarsOutliveWork, due at 0s
-    suspect RuntimeStalled, due at 1m0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
+    suspect RuntimeStalled/ExitNotConfirmed, due at 1m0s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 10s

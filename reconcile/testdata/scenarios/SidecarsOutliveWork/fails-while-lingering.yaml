@@ -19,13 +19,15 @@
   at 0s:
     wake at 5s
   at 3s:
-    suspect SidecarsOutliveWork, due at 0s
-    suspect RuntimeStalled, due at 1m3s
+    suspect SidecarsOutliveWork/SidecarFailed, due at 0s
+    suspect RuntimeStalled/ExitNotConfirmed, due at 1m3s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Setting aside the exit code of sidecar proxy so that it cannot fail the pod. Sidecar proxy has failed (exit code 1), which would count against the pod whatever the work's result.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 10s
   at 4s:
     wake at 10s
   at 10s:
-    suspect SidecarsOutliveWork, due at 10s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 10s
     REMEDY SidecarsOutliveWork: stand_in [logger logger-0]
+      Ending sidecar logger so that the pod can finish. The work is finished (work exited with code 0), but sidecar logger keeps the pod from ending.

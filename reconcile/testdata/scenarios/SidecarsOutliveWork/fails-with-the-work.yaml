@@ -22,14 +22,15 @@
   at 0s:
     nothing
   at 1s:
-    suspect RuntimeStalled, due at 1m1s
+    suspect RuntimeStalled/ExitNotConfirmed, due at 1m1s
     COVER proxy-0
     read Events
     wake at 16s
   at 2s:
     wake at 16s
   at 3s:
-    suspect SidecarsOutliveWork, due at 2s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 12s

@@ -34,8 +34,9 @@
     read Events
     wake at 4s
   at 4s:
-    suspect SidecarsOutliveWork, due at 4s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 4s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 34s

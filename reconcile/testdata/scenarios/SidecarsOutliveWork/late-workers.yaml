@@ -16,6 +16,7 @@
   at 0s:
     nothing
   at 1s:
-    suspect SidecarsOutliveWork, due at 1s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 1s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0, wait exited with code 0, supervisor exited with code 0, metrics-collector exited with code 0, metrics-logger-and-collector exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0, wait exited with code 0, supervisor exited with code 0, metrics-collector exited with code 0, metrics-logger-and-collector exited with code 0.

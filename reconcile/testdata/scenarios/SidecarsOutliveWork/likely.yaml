@@ -21,16 +21,21 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 30s
+    suspect SidecarsOutliveWork/UndeclaredSidecar, due at 30s
     wake at 30s
   at 30s:
-    STUCK SidecarsOutliveWork: The Job's other containers are finished (work exited with code 0), and only istio-proxy runs on, which looks like a sidecar. podmedic does not act on a guess. If it is one, add the annotation podmedic.io/sidecars: "istio-proxy" to this pod and to the Job's pod template.
+    STUCK SidecarsOutliveWork/UndeclaredSidecar [istio-proxy]: The Job's other containers are finished (work exited with code 0), and only istio-proxy still runs, which looks like a sidecar. podmedic does not act on a guess. If it is one, add the annotation podmedic.io/sidecars: "istio-proxy" to the pod template in the manifest that creates the Job, or list it under sidecars.names in podmedic's configuration. To free this pod, run: kubectl annotate pod -n default pod --overwrite podmedic.io/sidecars=istio-proxy
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (UndeclaredSidecar)
+    read owner
+    wake at 1h0m30s
   at 1m0s:
-    suspect SidecarsOutliveWork, due at 1m0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 1m0s
     REMEDY SidecarsOutliveWork: stand_in [istio-proxy istio-proxy-0]
+      Ending sidecar istio-proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar istio-proxy keeps the pod from ending.
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 1m1s:
     wake at 1m6s

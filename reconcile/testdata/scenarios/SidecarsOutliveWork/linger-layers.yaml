@@ -19,11 +19,13 @@
   at 0s:
     wake at 10s
   at 10s:
-    suspect SidecarsOutliveWork, due at 10s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 10s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 11s:
     wake at 1m0s
   at 12s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.

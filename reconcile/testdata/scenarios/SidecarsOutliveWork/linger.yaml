@@ -21,5 +21,6 @@
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 30s
   at 30s:
-    suspect SidecarsOutliveWork, due at 30s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 30s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.

@@ -21,11 +21,13 @@
   at 0s:
     nothing
   at 1s:
-    suspect SidecarsOutliveWork, due at 1s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 1s
     REMEDY SidecarsOutliveWork: stop [proxy proxy-0, grace 30s]
+      Stopping container proxy with a grace period of 30 s. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 31s
   at 2s:
-    suspect SidecarsOutliveWork, due at 1s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 1s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.

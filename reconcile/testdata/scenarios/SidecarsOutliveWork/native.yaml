@@ -26,13 +26,15 @@
     read Lease
     wake at 40s
   at 40s:
-    suspect SidecarsOutliveWork, due at 40s
+    suspect SidecarsOutliveWork/SidecarNotStopped, due at 40s
     REMEDY SidecarsOutliveWork: stop [second second-0, grace 30s]
+      Stopping container second with a grace period of 30 s. The work is finished (work exited with code 0), but the kubelet has not stopped sidecars first, second within the grace period of 30 s.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Lease
     wake at 47s
   at 41s:
-    suspect SidecarsOutliveWork, due at 40s
+    suspect SidecarsOutliveWork/SidecarNotStopped, due at 40s
     REMEDY SidecarsOutliveWork: stop [first first-0, grace 30s]
+      Stopping container first with a grace period of 30 s. The work is finished (work exited with code 0), but the kubelet has not stopped sidecar first within the grace period of 30 s.
     read Lease
     wake at 48s

@@ -29,16 +29,18 @@
     read kubelet version
     wake at 2s
   at 2s:
-    suspect SidecarsOutliveWork, due at 2s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     read kubelet version
     wake at 32s
   at 7s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the pod is held up by sidecar proxy. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. See the work's log. If it was cut short, delete the pod. If not, stop the sidecar, whose exit code then counts. By hand, on the node: crictl stop --timeout 30 proxy-0
+    STUCK SidecarsOutliveWork/WorkMayBeKilled [proxy]: The work has ended (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic will not finish the pod, because the kubelet may have killed the work, and the pod's Events do not rule that out. Read the work's log. If the work was cut short, delete the pod. If not, stop the sidecar on the node, and its exit code then counts: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (WorkMayBeKilled)
     write WorkCompleted=False (WorkMayBeKilled): The main containers have exited, but the kubelet may have killed one.
     read Events
     read kubelet version

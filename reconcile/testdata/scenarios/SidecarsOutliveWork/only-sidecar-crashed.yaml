@@ -26,12 +26,14 @@
   at 1s:
     wake at 46s
   at 2s:
-    suspect SidecarsOutliveWork, due at 2s
+    suspect SidecarsOutliveWork/SidecarFailed, due at 2s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Setting aside the exit code of sidecar proxy so that it cannot fail the pod. Sidecar proxy has failed (exit code 1), which would count against the pod whatever the work's result.
   at 3s:
     wake at 2m43s
   at 4s:
-    suspect SidecarsOutliveWork, due at 4s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 4s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 14s

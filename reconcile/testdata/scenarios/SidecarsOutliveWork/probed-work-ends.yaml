@@ -28,8 +28,9 @@
     read Events
     wake at 3s
   at 3s:
-    suspect SidecarsOutliveWork, due at 3s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 3s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     read Events
     wake at 33s

@@ -24,14 +24,15 @@
   at 0s:
     wake at 2m10s
   at 1s:
-    suspect StatusStale, due at 16s
+    suspect StatusStale/StartNotShown, due at 16s
     wake at 16s
   at 14s:
-    suspect StatusStale, due at 16s
+    suspect StatusStale/StartNotShown, due at 16s
     wake at 16s
   at 15s:
     wake at 17s
   at 17s:
-    suspect SidecarsOutliveWork, due at 17s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 17s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-1]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 255), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 255.

@@ -17,5 +17,5 @@
   at 0s:
     nothing
   at 1s:
-    suspect StatusStale, due at 16s
+    suspect StatusStale/StartNotShown, due at 16s
     wake at 16s

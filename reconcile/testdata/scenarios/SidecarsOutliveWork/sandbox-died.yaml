@@ -34,19 +34,21 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/WorkKilled, due at 0s
     read Events
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The kubelet killed the work (work exited with code 0) and will not restart it, and the pod is held up by sidecar proxy. podmedic will not finish the pod, which would then count as Succeeded. See the pod's Events for the probe or change behind that, and delete the pod.
+    STUCK SidecarsOutliveWork/WorkKilled [proxy]: The kubelet killed the work (work exited with code 0) and will not restart it, and sidecar proxy keeps the pod from ending. podmedic will not finish the pod, because it would then count as Succeeded. The pod's Events name the probe, hook or change behind the kill. Once you have read them, delete the pod: kubectl delete pod -n default pod
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (WorkKilled)
     write WorkCompleted=False (WorkKilled): The kubelet killed a main container.
     read Events
     wake at 35s
   at 2h0m0s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     wake at 2h0m45s
   at 2h0m1s:
-    suspect SidecarsOutliveWork, due at 2h0m1s
+    suspect SidecarsOutliveWork/WorkKilled, due at 2h0m1s
     wake at 2h0m6s

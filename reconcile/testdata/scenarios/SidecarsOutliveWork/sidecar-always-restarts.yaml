@@ -16,10 +16,11 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. No stand-in can be placed for proxy, because the kubelet restarts it even after exit code 0. Make it a native sidecar, or give it restartPolicy: Never, with which podmedic.io/sidecar-exit: Count also works.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot end proxy, because the kubelet restarts it even after exit code 0. In the pod's manifest, make it a native sidecar, or give it restartPolicy: Never. Then delete this pod: kubectl delete pod -n default pod
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.

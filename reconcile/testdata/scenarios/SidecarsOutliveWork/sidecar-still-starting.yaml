@@ -26,26 +26,29 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 2m30s
+    suspect SidecarsOutliveWork/SidecarStillStarting, due at 2m30s
     wake at 2m30s
   at 2m30s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until it has started or failed. See the pod's Events for a slow image pull, and the sidecar's postStart hook and startup probe.
+    STUCK SidecarsOutliveWork/SidecarStillStarting [proxy]: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until the start has succeeded or failed. Look for a slow image pull, a postStart hook that hangs, or a startup probe that fails: kubectl describe pod -n default pod
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillStarting)
     wake at 2m35s
   at 2m31s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until it has started or failed. See the pod's Events for a slow image pull, and the sidecar's postStart hook and startup probe.
+    STUCK SidecarsOutliveWork/SidecarStillStarting [proxy]: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until the start has succeeded or failed. Look for a slow image pull, a postStart hook that hangs, or a startup probe that fails: kubectl describe pod -n default pod
     wake at 2m35s
   at 2m32s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until it has started or failed. See the pod's Events for a slow image pull, and the sidecar's postStart hook and startup probe.
+    STUCK SidecarsOutliveWork/SidecarStillStarting [proxy]: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until the start has succeeded or failed. Look for a slow image pull, a postStart hook that hangs, or a startup probe that fails: kubectl describe pod -n default pod
     wake at 2m35s
   at 2m33s:
-    STUCK SidecarsOutliveWork: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until it has started or failed. See the pod's Events for a slow image pull, and the sidecar's postStart hook and startup probe.
+    STUCK SidecarsOutliveWork/SidecarStillStarting [proxy]: The work has ended (work exited with code 0), but the kubelet is still starting sidecar proxy. podmedic waits until the start has succeeded or failed. Look for a slow image pull, a postStart hook that hangs, or a startup probe that fails: kubectl describe pod -n default pod
     wake at 2m35s
   at 2m34s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
     wake at 2m44s
   at 2m44s:
-    suspect SidecarsOutliveWork, due at 2m44s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 2m44s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.

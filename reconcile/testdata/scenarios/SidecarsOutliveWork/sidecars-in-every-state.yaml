@@ -15,6 +15,7 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stand_in [running running-0] [waiting] [failed failed-0]
+      Ending sidecars failed, running, waiting so that the pod can finish. The work is finished (work exited with code 3), but sidecars running, waiting, failed keep the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 3.

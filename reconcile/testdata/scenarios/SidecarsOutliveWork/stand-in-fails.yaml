@@ -18,17 +18,20 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 1s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic could not place a stand-in for proxy, and will try again: no such image. Where no stand-in can be placed, set podmedic.io/sidecar-exit: Count (with restartPolicy: Never), and podmedic stops the sidecar itself.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If that lasts, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     wake at 8s
   at 8s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic could not place a stand-in for proxy, and will try again: no such image. Where no stand-in can be placed, set podmedic.io/sidecar-exit: Count (with restartPolicy: Never), and podmedic stops the sidecar itself.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If that lasts, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.

@@ -38,8 +38,9 @@
   at 9s:
     wake at 54s
   at 10s:
-    suspect SidecarsOutliveWork, due at 9s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 9s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 11s:
     wake at 16s

@@ -31,13 +31,13 @@
   at 7s:
     nothing
   at 8s:
-    suspect DeletionBlocked, due at 38s
+    suspect DeletionBlocked/FinalizerNotRemoved, due at 38s
     wake at 13s
   at 13s:
-    suspect DeletionBlocked, due at 38s
+    suspect DeletionBlocked/FinalizerNotRemoved, due at 38s
     write ContainersStopped=True (NothingRuns): No container runs in any sandbox of the pod. [generation 2]
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0. [generation 2]
     wake at 38s
   at 14s:
-    suspect DeletionBlocked, due at 38s
+    suspect DeletionBlocked/FinalizerNotRemoved, due at 38s
     wake at 38s

@@ -29,6 +29,7 @@
   at 2s:
     wake at 2m40s
   at 3s:
-    suspect SidecarsOutliveWork, due at 3s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 3s
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
+      Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 2), but sidecar proxy keeps the pod from ending.
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 2.

@@ -19,8 +19,9 @@
   at 4m59s:
     wake at 7m0s
   at 7m0s:
-    STUCK StartStalled: Container work exited with code 1 and should have been restarted, but its back-off is over and it has not been. The kubelet gives no reason. podmedic does not evict it, because no controller is known to re-create it. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    STUCK StartStalled/ContainerNotRestarted [work]: Container work exited with code 1 and its back-off is over, so it should have been restarted by now. The kubelet gives no reason. podmedic does not evict the pod, because no controller is known to re-create it. Check that the kubelet is running. Then delete the pod, or first read the kubelet's log on the node: journalctl -u kubelet --grep pod
     event StartStalled
     write Stuck=True (StartStalled)
+    write Findings=True (ContainerNotRestarted)
     read Events
     wake at 8m0s

@@ -21,7 +21,7 @@
 --- # decisions
 |
   at 0s:
-    suspect StartStalled, due at 2m0s
+    suspect StartStalled/ContainerNotStarted, due at 2m0s
     wake at 2m0s
   at 10m0s:
     read Events

@@ -17,18 +17,21 @@
 --- # decisions
 |
   at 0s:
-    suspect StartStalled, due at 2m0s
+    suspect StartStalled/ContainerNotStarted, due at 2m0s
     wake at 2m0s
   at 2m0s:
-    STUCK StartStalled: Container work should have been started, and has not been. The kubelet gives no reason. podmedic is not acting, because this rule's mode is Report. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    STUCK StartStalled/ContainerNotStarted [work]: Container work should have been started by now. The kubelet gives no reason. podmedic is not acting, because this rule's mode is Report. Check that the kubelet is running. Then delete the pod, or first read the kubelet's log on the node: journalctl -u kubelet --grep pod
     event StartStalled
     write Stuck=True (StartStalled)
+    write Findings=True (ContainerNotStarted)
     read Events
     wake at 3m0s
   at 2m1s:
-    STUCK StartStalled: Container work should have been started, and has not been. The kubelet gives no reason. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    STUCK StartStalled/ContainerNotStarted [work]: Container work should have been started by now. The kubelet gives no reason. podmedic will now evict the pod. Check that the kubelet is running. Then delete the pod, or first read the kubelet's log on the node: journalctl -u kubelet --grep pod
     REMEDY StartStalled: evict
+      Evicting the pod. Container work should have been started by now. The kubelet gives no reason.
     write Stuck=True (StartStalled)
+    write Findings=True (ContainerNotStarted)
     read Lease
     read Events
     wake at 2m8s

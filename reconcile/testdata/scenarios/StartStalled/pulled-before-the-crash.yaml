@@ -22,6 +22,6 @@
   at 0s:
     wake at 2m10s
   at 10m0s:
-    suspect StartStalled, due at 10m10s
+    suspect StartStalled/ContainerNotRestarted, due at 10m10s
     read Events
     wake at 10m10s

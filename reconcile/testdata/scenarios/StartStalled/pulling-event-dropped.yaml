@@ -18,15 +18,16 @@
 --- # decisions
 |
   at 0s:
-    suspect StartStalled, due at 2m0s
+    suspect StartStalled/ContainerNotStarted, due at 2m0s
     wake at 2m0s
   at 2m0s:
-    suspect StartStalled, due at 10m0s
+    suspect StartStalled/ContainerNotStarted, due at 10m0s
     read Events
     wake at 3m0s
   at 10m0s:
-    STUCK StartStalled: Container work should have been started, and has not been. The kubelet gives no reason. podmedic does not evict it, because the kubelet may be pulling an image. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    STUCK StartStalled/ContainerNotStarted [work]: Container work should have been started by now. The kubelet gives no reason. podmedic is not acting, because the kubelet may be pulling an image, and will carry on with the pod after that. Check that the kubelet is running. Then delete the pod, or first read the kubelet's log on the node: journalctl -u kubelet --grep pod
     event StartStalled
     write Stuck=True (StartStalled)
+    write Findings=True (ContainerNotStarted)
     read Events
     wake at 15m0s

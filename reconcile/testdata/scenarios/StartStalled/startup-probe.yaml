@@ -21,8 +21,9 @@
   at 10m29s:
     wake at 12m30s
   at 12m30s:
-    STUCK StartStalled: The budget of 600 s for the startup probe of sidecar proxy is spent, but it has not been restarted, nor has the next container been started. The kubelet gives no reason. podmedic does not evict it, because no controller is known to re-create it. Check that the kubelet is running and see its log for this pod, or delete the pod.
+    STUCK StartStalled/StartupProbeOverdue [proxy]: The startup probe of sidecar proxy has used up its 600 s, but the kubelet has neither restarted that sidecar nor started the next container. The kubelet gives no reason. podmedic does not evict the pod, because no controller is known to re-create it. Check that the kubelet is running. Then delete the pod, or first read the kubelet's log on the node: journalctl -u kubelet --grep pod
     event StartStalled
     write Stuck=True (StartStalled)
+    write Findings=True (StartupProbeOverdue)
     read Events
     wake at 13m30s

@@ -18,8 +18,9 @@
   at 29s:
     wake at 45s
   at 45s:
-    STUCK StatusStale: The API shows container quick as running and ready, but it has exited with code 0. Check that the kubelet is running and can reach the API server; restarting it refreshes the status.
+    STUCK StatusStale/ExitNotShown [quick]: The pod's status shows container quick as running and ready, but it has exited with code 0. Check that the kubelet is running and can reach the API server. Restarting the kubelet refreshes the status.
     event StatusStale
     write Stuck=True (StatusStale)
+    write Findings=True (ExitNotShown)
     read Events
     wake at 1m15s

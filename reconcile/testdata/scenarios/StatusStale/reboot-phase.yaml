@@ -29,17 +29,19 @@
 --- # decisions
 |
   at 0s:
-    suspect StatusStale, due at 15s
+    suspect StatusStale/PhaseOfPreviousSandbox, due at 15s
     wake at 5s
   at 5s:
-    suspect StatusStale, due at 15s
-    write SandboxInitialized=False (Initializing): The active sandbox has yet to get through: proxy.
+    suspect StatusStale/PhaseOfPreviousSandbox, due at 15s
+    write SandboxInitialized=False (Initializing): The pod's current sandbox still waits for these init containers: proxy.
     wake at 15s
   at 15s:
-    STUCK StatusStale: The phase is Running, but should be Pending: the status describes a previous sandbox. No main container runs in the new one, which has yet to get through proxy. The phase will be right again once the pod has initialized; until then, see the logs of proxy.
+    STUCK StatusStale/PhaseOfPreviousSandbox [proxy]: The pod's phase is Running, but should be Pending: the status still describes a previous sandbox. No main container runs in the new one, which waits for init container proxy. The phase will be right again once the pod has initialized. To see how far it is, run: kubectl logs -n default pod -c proxy
     event StatusStale
     write Stuck=True (StatusStale)
+    write Findings=True (PhaseOfPreviousSandbox)
     wake at 1h2m30s
   at 20s:
     write Stuck=False (NoRuleHolds)
-    write SandboxInitialized=True (Initialized): The active sandbox has been through every init container.
+    write Findings=False (NoRuleHolds)
+    write SandboxInitialized=True (Initialized): Every init container has run in the pod's current sandbox.

@@ -19,21 +19,22 @@
 --- # decisions
 |
   at 0s:
-    suspect StartStalled, due at 2m0s
+    suspect StartStalled/ContainerNotStarted, due at 2m0s
     wake at 2m0s
   at 1m0s:
-    suspect StartStalled, due at 2m0s
+    suspect StartStalled/ContainerNotStarted, due at 2m0s
     wake at 2m0s
   at 1m1s:
     nothing
   at 1h0m0s:
     nothing
   at 2h0m0s:
-    suspect StatusStale, due at 2h0m15s
+    suspect StatusStale/StartNotShown, due at 2h0m15s
     wake at 2h0m15s
   at 2h0m15s:
-    STUCK StatusStale: Container first runs (first-0), but the API does not show that instance as running. Check that the kubelet is running and can reach the API server; restarting it refreshes the status.
+    STUCK StatusStale/StartNotShown [first]: Container first runs (first-0), but the pod's status does not show that instance as running. Check that the kubelet is running and can reach the API server. Restarting the kubelet refreshes the status.
     event StatusStale
     write Stuck=True (StatusStale)
+    write Findings=True (StartNotShown)
     read Events
     wake at 2h0m45s

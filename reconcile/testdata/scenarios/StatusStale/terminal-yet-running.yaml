@@ -15,6 +15,7 @@
   at 0s:
     wake at 45s
   at 45s:
-    STUCK StatusStale: The phase is Failed, but work still runs. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK StatusStale/RunningInEndedPod [work]: The pod's phase is Failed, but container work still runs. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event StatusStale
     write Stuck=True (StatusStale)
+    write Findings=True (RunningInEndedPod)

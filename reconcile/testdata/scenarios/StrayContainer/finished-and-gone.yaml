@@ -14,11 +14,12 @@
   at 0s:
     wake at 5s
   at 5m59s:
-    suspect StrayContainer, due at 6m0s
+    suspect StrayContainer/PodGone, due at 6m0s
     read Lease
     wake at 6m0s
   at 6m0s:
-    suspect StrayContainer, due at 6m0s
+    suspect StrayContainer/PodGone, due at 6m0s
     REMEDY StrayContainer: stop [proxy proxy-0, grace 5m0s]
+      Stopping container proxy with a grace period of 300 s. The API no longer has pod default/pod, but its container proxy still runs.
     read Lease
     wake at 6m7s

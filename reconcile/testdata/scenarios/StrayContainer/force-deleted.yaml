@@ -16,13 +16,14 @@
 --- # decisions
 |
   at 0s:
-    suspect StrayContainer, due at 1m0s
+    suspect StrayContainer/PodGone, due at 1m0s
     wake at 5s
   at 1m0s:
-    suspect StrayContainer, due at 1m0s
+    suspect StrayContainer/PodGone, due at 1m0s
     REMEDY StrayContainer: stop [work work-0, grace 2s]
+      Stopping container work with a grace period of 2 s. The API no longer has pod default/pod, but its container work still runs.
     read Lease
     wake at 1m7s
   at 1m1s:
-    STUCK StrayContainer: The API no longer has pod default/pod, but its container work still runs. podmedic is not acting, because this rule's mode is Report. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK StrayContainer/PodGone [work]: The API no longer has pod default/pod, but its container work still runs. podmedic is not acting, because this rule's mode is Report. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event StrayContainer

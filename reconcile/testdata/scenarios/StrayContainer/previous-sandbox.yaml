@@ -26,14 +26,15 @@
   at 0s:
     wake at 5s
   at 1m0s:
-    suspect StrayContainer, due at 1m30s
+    suspect StrayContainer/RunningInPreviousSandbox, due at 1m30s
     read Lease
     wake at 1m7s
   at 1m1s:
-    suspect StrayContainer, due at 2m1s
+    suspect StrayContainer/RunningInPreviousSandbox, due at 2m1s
     wake at 1m6s
   at 2m1s:
-    suspect StrayContainer, due at 2m1s
+    suspect StrayContainer/RunningInPreviousSandbox, due at 2m1s
     REMEDY StrayContainer: stop [work work-0, grace 30s]
+      Stopping container work with a grace period of 30 s. Container work still runs in a previous sandbox of the pod.
     read Lease
     wake at 2m8s

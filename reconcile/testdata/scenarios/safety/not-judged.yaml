@@ -21,8 +21,8 @@
 --- # decisions
 |
   at 0s:
-    skipped: The runtime shows none of this node's pods, so it may not be the kubelet's.
+    skipped: The container runtime shows none of this node's pods, so it may not be the one that the kubelet uses.
   at 1h0m0s:
     skipped: It has a sandbox that the kubelet did not make.
   at 2h0m0s:
-    skipped: It is a static pod, which is the kubelet's alone.
+    skipped: It is a static pod, which only the kubelet manages.

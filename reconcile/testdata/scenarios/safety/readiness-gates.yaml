@@ -26,8 +26,8 @@
 --- # decisions
 |
   at 0s:
-    write SandboxInitialized=False (Initializing): The active sandbox has yet to get through: setup.
+    write SandboxInitialized=False (Initializing): The pod's current sandbox still waits for these init containers: setup.
   at 1s:
-    write SandboxInitialized=True (Initialized): The active sandbox has been through every init container.
+    write SandboxInitialized=True (Initialized): Every init container has run in the pod's current sandbox.
   at 2s:
     nothing

@@ -21,17 +21,18 @@
   at 0s:
     wake at 5s
   at 15s:
-    STUCK GraceExpired: The pod's grace period of 5 s is over, and work still runs. Without dryRun, podmedic would stop work with a grace period of 5 s. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. Without dryRun, podmedic would stop container work with a grace period of 5 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     dry run GraceExpired: stop [work work-0, grace 5s]
     event GraceExpired
     write Stuck=True (GraceExpired)
+    write Findings=True (ContainerStillRunning)
     read Lease
     wake at 22s
   at 16s:
-    STUCK GraceExpired: The pod's grace period of 5 s is over, and work still runs. Without dryRun, podmedic would stop work with a grace period of 5 s. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. Without dryRun, podmedic would stop container work with a grace period of 5 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     wake at 21s
   at 31s:
-    STUCK GraceExpired: The pod's grace period of 5 s is over, and work still runs. Without dryRun, podmedic would stop work with a grace period of 5 s. By hand, on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. Without dryRun, podmedic would stop container work with a grace period of 5 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     dry run GraceExpired: stop [work work-0, grace 5s]
     read Lease
     wake at 38s

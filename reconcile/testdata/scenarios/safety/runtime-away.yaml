@@ -19,14 +19,16 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because the pod has podmedic.io/ignore. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the pod has the annotation podmedic.io/ignore. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 6s:
     wake at 1m6s
   at 1m6s:
     write Stuck=Unknown (RuntimeUnreachable)
+    write Findings=Unknown (RuntimeUnreachable)

@@ -32,28 +32,34 @@
 --- # decisions
 |
   at 0s:
-    suspect SidecarsOutliveWork, due at 0s
+    suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     dry run SidecarsOutliveWork: stand_in [proxy proxy-0]
     wake at 5s
   at 5s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. Without dryRun, podmedic would place a stand-in for proxy. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. Without dryRun, podmedic would end sidecar proxy so that the pod can finish. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     dry run SidecarsOutliveWork: stand_in [proxy proxy-0]
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 6s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because the pod is outside its scope. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the pod is outside the scope in its configuration. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
   at 7s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because the pod is outside its scope. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the pod is outside the scope in its configuration. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
   at 8s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because this rule's mode is Report. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because this rule's mode is Report. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
   at 9s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic never acts on its own pod. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic never acts on its own pod. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
   at 10s:
-    STUCK SidecarsOutliveWork: The work is finished (work exited with code 0), but the pod is held up by sidecar proxy. podmedic is not acting, because the pod has podmedic.io/ignore. Make it a native sidecar (an init container with restartPolicy: Always), or have it exit when the work ends.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the pod has the annotation podmedic.io/ignore. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
   at 11s:
     write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)

@@ -30,8 +30,8 @@ const (
 // ReasonInvalidAnnotation is the reason of the Event about a pod's wrong annotations.
 const ReasonInvalidAnnotation = "InvalidAnnotation"
 
-// wishes is what a pod's annotations, and the policy on their behalf, ask for.
-type wishes struct {
+// podOptions is what a pod's annotations, and the policy on their behalf, ask for.
+type podOptions struct {
 	// sidecars holds the declared ones, each with its exit mode.
 	sidecars  map[string]SidecarExit
 	mainNamed bool
@@ -44,10 +44,10 @@ type wishes struct {
 	problems []string
 }
 
-func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
-	w := wishes{linger: DefaultLinger}
+func readOptions(pod *corev1.Pod, policy SidecarPolicy) podOptions {
+	o := podOptions{linger: DefaultLinger}
 	if policy.Linger != nil {
-		w.linger = policy.Linger.Duration
+		o.linger = policy.Linger.Duration
 	}
 	var exit SidecarExit
 	var named, mains []string
@@ -64,20 +64,20 @@ func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
 		case AnnotationMain:
 			mains = splitList(value)
 			problem = checkRegularNames(pod, mains)
-			w.mainNamed = len(mains) > 0
+			o.mainNamed = len(mains) > 0
 			if problem != "" {
-				mains = containerNames(pod.Spec.Containers)
+				mains = specNames(pod.Spec.Containers)
 			}
 		case AnnotationSidecarExit:
 			exit, problem = parseSidecarExit(pod, value)
 		case AnnotationLinger:
-			if w.lingerSet = value != ""; w.lingerSet {
-				w.linger, problem = parseLinger(value)
+			if o.lingerSet = value != ""; o.lingerSet {
+				o.linger, problem = parseLinger(value)
 			}
 		case AnnotationMinAvailable:
-			w.minAvailable, problem = parseMinAvailable(value)
+			o.minAvailable, problem = parseMinAvailable(value)
 		case AnnotationIgnore:
-			if w.ignore = value == "true"; !w.ignore && value != "false" && value != "" {
+			if o.ignore = value == "true"; !o.ignore && value != "false" && value != "" {
 				problem = `must be "true" or "false"`
 			}
 		case AnnotationPreStopClaimed:
@@ -85,28 +85,28 @@ func readWishes(pod *corev1.Pod, policy SidecarPolicy) wishes {
 			problem = "is not an annotation that podmedic knows: it has sidecars, main, sidecar-exit, linger, min-available and ignore"
 		}
 		if problem != "" {
-			w.problems = append(w.problems, fmt.Sprintf("%s: %q %s", key, text.Clip(pod.Annotations[key], 80), problem))
+			o.problems = append(o.problems, fmt.Sprintf("%s: %q %s", key, text.Clip(pod.Annotations[key], 80), problem))
 		}
 	}
-	w.declareSidecars(pod, policy, named, mains, exit)
-	return w
+	o.declareSidecars(pod, policy, named, mains, exit)
+	return o
 }
 
-func (w *wishes) declareSidecars(pod *corev1.Pod, policy SidecarPolicy, named, mains []string, exit SidecarExit) {
-	w.sidecars = map[string]SidecarExit{}
+func (o *podOptions) declareSidecars(pod *corev1.Pod, policy SidecarPolicy, named, mains []string, exit SidecarExit) {
+	o.sidecars = map[string]SidecarExit{}
 	for i := range pod.Spec.Containers {
 		c := &pod.Spec.Containers[i]
 		marked, markedExit := markedSidecar(pod, c, policy.Markers)
 		declared := marked || slices.Contains(named, c.Name) || slices.Contains(policy.Names, c.Name)
-		if w.mainNamed {
+		if o.mainNamed {
 			declared = besideMains(c.Name, mains)
 		}
 		if declared {
-			w.sidecars[c.Name] = cmp.Or(exit, markedExit, policy.Exit, SidecarExitIgnore)
+			o.sidecars[c.Name] = cmp.Or(exit, markedExit, policy.Exit, SidecarExitIgnore)
 		}
 	}
-	if len(named) > 0 && len(w.sidecars) > 0 && len(w.sidecars) == len(pod.Spec.Containers) {
-		w.problems = append(w.problems, AnnotationSidecars+": every container is a sidecar, so none is left to do the work")
+	if len(named) > 0 && len(o.sidecars) > 0 && len(o.sidecars) == len(pod.Spec.Containers) {
+		o.problems = append(o.problems, AnnotationSidecars+": every container is a sidecar, so none is left to do the work")
 	}
 }
 
@@ -125,7 +125,7 @@ func splitList(list string) []string {
 	return items
 }
 
-func containerNames(containers []corev1.Container) []string {
+func specNames(containers []corev1.Container) []string {
 	names := make([]string, len(containers))
 	for i := range containers {
 		names[i] = containers[i].Name
@@ -143,7 +143,7 @@ func checkSidecarNames(pod *corev1.Pod, names []string) string {
 }
 
 func checkRegularNames(pod *corev1.Pod, names []string) string {
-	regular := containerNames(pod.Spec.Containers)
+	regular := specNames(pod.Spec.Containers)
 	if len(regular) == 0 {
 		return "" // a pod that only the runtime remembers
 	}
@@ -186,10 +186,10 @@ func parseMinAvailable(value string) (minimum int32, problem string) {
 	return int32(n), ""
 }
 
-func (p *podView) warnOfAnnotations() {
-	if len(p.wishes.problems) == 0 || p.terminal() {
-		return
+func (p *podModel) annotationWarnings() []Event {
+	if len(p.options.problems) == 0 || p.terminal() {
+		return nil
 	}
-	message := text.Clip(strings.Join(p.wishes.problems, "; "), maxMessage-100) + ". podmedic will not act on this pod until that is corrected."
-	p.out.Events = append(p.out.Events, Event{Key: message, Reason: ReasonInvalidAnnotation, Message: message})
+	message := invalidAnnotationsMessage(p.options.problems)
+	return []Event{{Key: message, Reason: ReasonInvalidAnnotation, Message: message}}
 }

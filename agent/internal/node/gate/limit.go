@@ -1,4 +1,4 @@
-package controller
+package gate
 
 import (
 	"fmt"
@@ -8,19 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 )
-
-const (
-	disruptionsPerMinute = 5
-	ownerPause           = 10 * time.Minute
-)
-
-// limitError says that a remedy has to wait for its turn.
-type limitError struct {
-	why   string
-	until time.Time
-}
-
-func (e limitError) Error() string { return e.why }
 
 // disruptionLimit paces a node's evictions, deletions and stops of strays. It is no token bucket,
 // because an eviction that a budget refuses must give its turn back, or it would starve the rest.
@@ -40,7 +27,7 @@ type disruption struct {
 func (l *disruptionLimit) take(evictedOwner types.UID) (end func(disrupted bool), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return time.Since(d.at) >= ownerPause })
+	l.recent = slices.DeleteFunc(l.recent, func(d *disruption) bool { return time.Since(d.at) >= OwnerPause })
 	for _, d := range l.recent {
 		if err := ownerLimit(d.at); err != nil && evictedOwner != "" && d.evictedOwner == evictedOwner {
 			return nil, err
@@ -49,7 +36,7 @@ func (l *disruptionLimit) take(evictedOwner types.UID) (end func(disrupted bool)
 	if n := len(l.recent) - disruptionsPerMinute; n >= 0 && time.Since(l.recent[n].at) < time.Minute {
 		// The newest turn may yet be given back, and the younger it is, the likelier that is.
 		pause := min(time.Minute-time.Since(l.recent[n].at), max(time.Since(l.recent[len(l.recent)-1].at), time.Second))
-		return nil, limitError{fmt.Sprintf("this node's limit of %d disruptions a minute is reached", disruptionsPerMinute), time.Now().Add(pause)}
+		return nil, WaitError{fmt.Sprintf("this node's limit of %d disruptions a minute is reached", disruptionsPerMinute), time.Now().Add(pause)}
 	}
 	turn := &disruption{time.Now(), evictedOwner}
 	l.recent = append(l.recent, turn)
@@ -65,10 +52,10 @@ func (l *disruptionLimit) take(evictedOwner types.UID) (end func(disrupted bool)
 
 // ownerLimit returns the error for an owner that lost a pod at that time, or nil if that is long enough ago.
 func ownerLimit(lastEviction time.Time) error {
-	left := ownerPause - time.Since(lastEviction)
+	left := OwnerPause - time.Since(lastEviction)
 	if lastEviction.IsZero() || left <= 0 {
 		return nil
 	}
 	// The wait is cut short, since the turn that is in the way may yet be given back.
-	return limitError{"it evicts the same owner's pods at most once in 10 minutes", time.Now().Add(min(left, time.Minute))}
+	return WaitError{"it evicts the same owner's pods at most once in 10 minutes", time.Now().Add(min(left, time.Minute))}
 }

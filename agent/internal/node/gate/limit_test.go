@@ -1,4 +1,4 @@
-package controller
+package gate
 
 import (
 	"errors"
@@ -50,12 +50,12 @@ func TestATurnThatIsGivenBackIsSoonTaken(t *testing.T) {
 		awaitTurn := func(meanwhile func()) (waited time.Duration, refusals int) {
 			for began := time.Now(); ; refusals++ {
 				_, err := limit.take("")
-				limited, ok := errors.AsType[limitError](err)
+				limited, ok := errors.AsType[WaitError](err)
 				if !ok {
 					return time.Since(began), refusals
 				}
 				meanwhile()
-				time.Sleep(time.Until(limited.until))
+				time.Sleep(time.Until(limited.Until))
 			}
 		}
 		if waited, _ := awaitTurn(func() { end(false) }); waited != time.Second {

@@ -1,0 +1,202 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/text"
+)
+
+// A message is read by someone who is tired and has never read the manual. It says what is wrong, names
+// the thing, says what podmedic does about it, and ends with a step that works. A command comes last and
+// has no full stop after it, so that it can be pasted. No message holds a duration that grows, since each
+// change costs a write.
+
+const (
+	// maxMessage is the API's limit for the note of an Event.
+	maxMessage = 1024
+	// maxQuote and maxNames keep foreign text from crowding out the next step.
+	maxQuote = 300
+	maxNames = 200
+	// Only names of unusual length come near these.
+	maxCommand, maxNextStep, leastProblem = 600, 700, 200
+)
+
+const (
+	skippedStaticPod      = "It is a static pod, which only the kubelet manages."
+	skippedForeignSandbox = "It has a sandbox that the kubelet did not make."
+	skippedOtherRuntime   = "The container runtime shows none of this node's pods, so it may not be the one that the kubelet uses."
+)
+
+// subject is all that the words about a piece of evidence are made from.
+type subject struct {
+	diagnosis
+	pod     *podModel
+	lookups Lookups
+}
+
+// description is those words.
+type description struct {
+	// problem says what is wrong, response what podmedic does about it, and nextStep what an operator can do.
+	problem, response, nextStep string
+	// command ends the next step, if that has one.
+	command string
+}
+
+func (r *ruleRun) subjectOf(e evidence) subject {
+	return subject{e.diagnosis, r.podModel, r.lookups.Lookups}
+}
+
+func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingState) {
+	s := r.subjectOf(e)
+	words := r.rule.describe(s)
+	switch {
+	case e.obstacle.kind != noObstacle:
+		blocked := describeObstacle(s, e.obstacle, e.remedy)
+		if words.response = blocked.response; blocked.nextStep != "" {
+			words.nextStep, words.command = blocked.nextStep, blocked.command
+		}
+	case state == stateStillReported && e.remedy != nil && r.policy.DryRun:
+		words.response = describeObstacle(s, obstacle{kind: dryRun}, e.remedy).response
+	case state == stateStillReported && e.remedy != nil:
+		words.response = fmt.Sprintf("podmedic will %s at %s, if the pod is still stuck then.", e.remedy.Step, timeOfDay(finding.DueAt))
+	case state == stateReported && e.remedy != nil && !r.clocks.fromTimestamps:
+		words.response = "podmedic will now " + e.remedy.Step + "."
+	}
+	// The end of the message is what an operator needs most, so the rest gives way to it.
+	finding.Command = text.Clip(words.command, maxCommand)
+	finding.NextStep = sentences(text.Clip(words.nextStep, maxNextStep-len(finding.Command)), finding.Command)
+	ending := sentences(text.Clip(words.response, maxMessage-leastProblem-len(finding.NextStep)), finding.NextStep)
+	finding.Message = sentences(text.Clip(sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
+}
+
+func (r *ruleRun) describeRemedy(e evidence) {
+	var targets []string
+	for _, target := range e.remedy.Targets {
+		targets = append(targets, target.Name)
+	}
+	targets = slices.Compact(slices.Sorted(slices.Values(targets)))
+	var verb, doing, object string
+	switch e.remedy.Action {
+	case ActionStandIn:
+		verb, doing, object = "end", "Ending", plural("sidecar", targets)+" so that the pod can finish"
+		if e.cause == causeSidecarFailed {
+			verb, doing, object = "set aside", "Setting aside", "the exit code of "+plural("sidecar", targets)+" so that it cannot fail the pod"
+		}
+	case ActionStop:
+		verb, doing, object = "stop", "Stopping", fmt.Sprintf("%s with a grace period of %d s", plural("container", targets), e.remedy.Targets[0].GraceSeconds)
+	case ActionEvict:
+		verb, doing, object = "evict", "Evicting", "the pod"
+	case ActionDelete:
+		verb, doing, object = "force-delete", "Force-deleting", "the pod once its sandbox is stopped"
+	}
+	e.remedy.Step = text.Printable(verb + " " + object)
+	e.remedy.Evidence = text.Clip(sentences(r.rule.describe(r.subjectOf(e)).problem, r.disruptionNote()), maxMessage)
+	e.remedy.Message = text.Clip(sentences(doing+" "+object+".", e.remedy.Evidence), maxMessage)
+}
+
+func (p *podModel) disruptionNote() string {
+	if !p.conditionTrue(corev1.DisruptionTarget) {
+		return ""
+	}
+	return "The pod is marked as a DisruptionTarget (" + quote(p.condition(corev1.DisruptionTarget).Reason) + ")."
+}
+
+func (p *podModel) conditionMessage(reason conditionReason) string {
+	var message string
+	switch reason {
+	case reasonNoRuleHolds:
+		message = "podmedic finds nothing that keeps the pod stuck."
+	case reasonRuntimeUnreachable:
+		message = "podmedic cannot read the pod's state from the container runtime."
+	case reasonMainContainersFinished:
+		var exits []string
+		for _, c := range p.withRole(RoleMain) {
+			exits = append(exits, exitOf(c.Name, c.status.State.Terminated.ExitCode))
+		}
+		message = "The work is finished: " + strings.Join(exits, ", ") + "."
+	case reasonWorkNotFinished:
+		message = "A main container has not finished."
+	case reasonWorkKilled:
+		message = "The kubelet killed a main container."
+	case reasonWorkMayBeKilled:
+		message = "The main containers have exited, but the kubelet may have killed one."
+	case reasonNothingRuns:
+		message = "No container runs in any sandbox of the pod."
+	case reasonContainersRunning:
+		message = "These containers still run: " + list(namesOf(p.containersOfInstances(p.running()))) + "."
+	case reasonNotDeleted:
+		message = "The pod is not being deleted."
+	case reasonInitialized:
+		message = "Every init container has run in the pod's current sandbox."
+	case reasonInitializing:
+		message = "The pod's current sandbox still waits for these init containers: " + list(namesOf(p.initialization().pending)) + "."
+	case reasonInitSkipped:
+		message = "These init containers never ran in the pod's current sandbox: " + list(namesOf(p.initialization().skipped)) + "."
+	case reasonNoActiveSandbox:
+		message = "The pod has no sandbox that is ready."
+	}
+	return text.Clip(message, maxMessage)
+}
+
+func invalidAnnotationsMessage(problems []string) string {
+	return text.Clip(strings.Join(problems, "; "), maxMessage-100) + ". podmedic will not act on this pod until that is corrected."
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(filter(parts, func(s string) bool { return s != "" }), " ")
+}
+
+func quote(foreign string) string { return strings.TrimSuffix(text.Abridge(foreign, maxQuote), ".") }
+
+func list(names []string) string { return text.Clip(strings.Join(names, ", "), maxNames) }
+
+// plural names things of one kind, as in "sidecar proxy" or "sidecars proxy, logger".
+func plural(kind string, names []string) string {
+	return agree(len(names), kind, kind+"s") + " " + list(names)
+}
+
+// agree picks the words that go with that many things.
+func agree(count int, one, several string) string {
+	if count > 1 {
+		return several
+	}
+	return one
+}
+
+func timeOfDay(moment time.Time) string { return moment.UTC().Format(time.DateTime + " MST") }
+
+func exitOf(name string, code int32) string { return fmt.Sprintf("%s exited with code %d", name, code) }
+
+func exitsOf(containers []container) string {
+	exits := make([]string, len(containers))
+	for i, c := range containers {
+		exits[i] = exitOf(c.Name, c.newest().ExitCode)
+	}
+	return text.Clip(strings.Join(exits, ", "), maxQuote)
+}
+
+// named gives the containers concerned, with their kind in front.
+func (s subject) named(kind string) string { return plural(kind, namesOf(s.containers)) }
+
+// verb picks the form that agrees with the containers concerned.
+func (s subject) verb(one, several string) string { return agree(len(s.containers), one, several) }
+
+// kubectl returns a command about the pod, such as "kubectl delete pod -n shop web".
+func (s subject) kubectl(command string, arguments ...string) string {
+	return sentences(slices.Concat([]string{"kubectl", command, "-n", quote(s.pod.Pod.Namespace), quote(s.pod.Pod.Name)}, arguments)...)
+}
+
+func (s subject) crictlStop() string {
+	return "crictl stop --timeout 30 " + text.Clip(strings.Join(shortIDs(s.instances), " "), maxNames)
+}
+
+func (s subject) stopByHand() (nextStep, command string) {
+	return "To stop " + agree(len(s.instances), "it", "them") + " by hand, run this on the node:", s.crictlStop()
+}
+
+func (s subject) kubeletLog() string { return "journalctl -u kubelet --grep " + quote(s.pod.Pod.Name) }

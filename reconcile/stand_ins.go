@@ -1,0 +1,55 @@
+package reconcile
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// planStandIns gives the evidence a stand-in for each of the sidecars as its remedy, or the reason why not.
+func (r *ruleRun) planStandIns(e *evidence, sidecars []container) {
+	remedy := &Remedy{Action: ActionStandIn}
+	for _, c := range sidecars {
+		switch {
+		case r.restartsAfter(c, 0):
+			e.withhold(obstacle{kind: sidecarAlwaysRestarts, container: c})
+			return
+		// The kubelet orders a container's instances by their creation time (containerStatusByCreated in
+		// pkg/kubelet/kuberuntime/helpers.go).
+		case !r.clocks.await(c.newestByKubelet().CreatedAt):
+			e.withhold(obstacle{kind: clockSetBack, container: c})
+			return
+		}
+		remedy.Targets = append(remedy.Targets, Target{Name: c.Name, ID: c.newest().ID, HandOver: c.exitCounts && c.newestByKubelet().MayRun()})
+	}
+	e.remedy = remedy
+	r.wantStandIns(sidecars)
+}
+
+// wantStandIns keeps the sidecars' stand-ins from being discarded.
+func (r *ruleRun) wantStandIns(sidecars []container) {
+	r.work.standInsWanted = append(r.work.standInsWanted, namesOf(sidecars)...)
+}
+
+// planCountedEnd stops sidecars whose exit code counts. If one has a liveness probe, that fails during the
+// drain, and the kubelet runs the preStop hook a second time (killContainer in
+// pkg/kubelet/kuberuntime/kuberuntime_container.go). Such a pod is handed over to the kubelet, and so is
+// one that the kubelet may be evicting without an Event.
+func (r *ruleRun) planCountedEnd(e *evidence, counted, all []container) {
+	var instances []instance
+	for _, c := range counted {
+		if r.restartPolicy(c) != corev1.RestartPolicyNever || len(c.RestartPolicyRules) > 0 {
+			e.withhold(obstacle{kind: countedSidecarRestarts, container: c})
+			return
+		}
+		instances = append(instances, c.newestByKubelet())
+	}
+	stopBegun := r.Pod.Annotations[AnnotationPreStopClaimed] != ""
+	mayBeStopping := r.lookups.Events != nil && slices.ContainsFunc(counted, container.hasPreStop) && r.checkEventRation(corev1.EventTypeNormal, r.workEnded())
+	needsHandOver := func(c container) bool { return c.hasStandIn() || (c.hasPreStop() && c.LivenessProbe != nil) }
+	if !stopBegun && (mayBeStopping || slices.ContainsFunc(counted, needsHandOver)) {
+		r.planStandIns(e, all)
+		return
+	}
+	e.remedy = r.stopRemedy(instances, r.specGrace(), true)
+}

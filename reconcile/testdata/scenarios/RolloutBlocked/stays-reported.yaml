@@ -1,0 +1,81 @@
+# The finding stays on the pod for as long as nothing shows that it is over.
+- at: 0s
+  pod:
+    metadata:
+      name: db-0
+      labels: {controller-revision-hash: old}
+      ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: owner, controller: true}]
+    spec:
+      restartPolicy: Always
+      containers: [{name: db}]
+    status:
+      containerStatuses:
+      - {name: db, state: {waiting: {reason: ErrImageNeverPull}}}
+  lookups: &blocked
+    owner:
+      statefulSet:
+        metadata: {name: db}
+        spec: {replicas: 3, updateStrategy: {type: RollingUpdate, rollingUpdate: {}}}
+        status: {currentRevision: old, updateRevision: new, readyReplicas: 2}
+- at: 30s
+- at: 330s
+- at: 6m # the agent restarts, and cannot read the StatefulSet
+  restart: true
+  lookups: {error: timeout, failed: {owner: timeout}}
+- at: 7m
+  lookups: *blocked
+- at: 8m # the template is changed again
+  lookups:
+    owner:
+      statefulSet:
+        metadata: {name: db, generation: 3}
+        spec: {replicas: 3, updateStrategy: {type: RollingUpdate, rollingUpdate: {}}}
+        status: {observedGeneration: 2, currentRevision: old, updateRevision: new, readyReplicas: 2}
+- at: 9m
+  lookups:
+    owner:
+      statefulSet:
+        metadata: {name: db, generation: 3}
+        spec: {replicas: 3, updateStrategy: {type: RollingUpdate, rollingUpdate: {}}}
+        status: {observedGeneration: 3, currentRevision: old, updateRevision: newer, readyReplicas: 2}
+- at: 10m # the StatefulSet is gone
+  lookups: {owner: {}}
+
+--- # decisions
+|
+  at 0s:
+    wake at 30s
+  at 30s:
+    suspect RolloutBlocked/OutdatedPodNotReady, due at 5m30s
+    read owner
+    wake at 1m30s
+  at 5m30s:
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic is not acting, because this rule's mode is Report. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    event RolloutBlocked
+    write Stuck=True (RolloutBlocked)
+    write Findings=True (OutdatedPodNotReady)
+    read owner
+    wake at 6m30s
+  at 6m0s:
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic is not acting, because this rule's mode is Report. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    read owner
+    wake at 7m0s
+  at 7m0s:
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic is not acting, because this rule's mode is Report. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    read owner
+    wake at 8m0s
+  at 8m0s:
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision new, but will not replace this pod of revision old until it is Ready. podmedic is not acting, because this rule's mode is Report. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    read owner
+    wake at 9m0s
+  at 9m0s:
+    STUCK RolloutBlocked/OutdatedPodNotReady: StatefulSet db is rolling out revision newer, but will not replace this pod of revision old until it is Ready. podmedic is not acting, because this rule's mode is Report. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    write Stuck=True (RolloutBlocked)
+    write Findings=True (OutdatedPodNotReady)
+    read owner
+    wake at 10m0s
+  at 10m0s:
+    write Stuck=False (NoRuleHolds)
+    write Findings=False (NoRuleHolds)
+    read owner
+    wake at 11m0s
