@@ -3,12 +3,14 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podmedic/podmedic/reconcile"
 	"github.com/podmedic/podmedic/test/internal/node"
 	"github.com/podmedic/podmedic/test/internal/scene"
 	"github.com/podmedic/podmedic/test/internal/workload"
@@ -40,6 +42,11 @@ func heldByFinalizer(s *scene.Scene) {
 	pod.Expect(scene.Terminating)
 	pod.ExpectOneEvent(deletionBlocked)
 	expectDisruptions(s, 0)
+
+	// The command that the message ends with works as it stands.
+	command := strings.Fields(strings.ReplaceAll(reconcile.Reports(pod.Latest().Pod)[0].Command, "'", ""))
+	s.Kubectl(command[1:]...)
+	pod.Await(scene.Gone)
 }
 
 // Deleting the pod would give away an address that the network still holds.

@@ -1,8 +1,10 @@
 package faults
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 
@@ -108,4 +110,25 @@ func TestOwnerLimitSurvivesRestart(t *testing.T) {
 	n.StartAgent(atOnce)
 	second.AwaitStuck(reconcile.StartStalled, "once in 10 minutes")
 	expect(t, "evictions", requests(n, fakeapi.EvictPod), 1)
+}
+
+// The image is upgraded, but the admission policy is still that of 0.1.0.
+func TestFindingsConditionIsRefused(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := blockedPod(n, "pod")
+	n.API.Intercept(func(r fakeapi.Request, serve func() error) error {
+		if r.Kind == fakeapi.PatchStatus && bytes.Contains(r.Body, []byte(reconcile.ConditionFindings)) {
+			return fakeapi.Failure(http.StatusForbidden)
+		}
+		return serve()
+	})
+	agent := n.StartAgent("rules: {DeletionBlocked: {after: 0s}}")
+	pod.AwaitStuck(reconcile.DeletionBlocked)
+	pod.AwaitDecision()
+	patches := requests(n, fakeapi.PatchStatus)
+	pod.AwaitDecision()
+	expect(t, "further patches", requests(n, fakeapi.PatchStatus)-patches, 0)
+	expect(t, "warnings", pod.Events(corev1.EventTypeWarning), 1)
+	expect(t, "the log names the cure", strings.Contains(agent.Log(), "admission policy"), true)
 }
