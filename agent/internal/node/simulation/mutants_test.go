@@ -25,13 +25,13 @@ type mutant struct {
 }
 
 var mutants = []mutant{
-	{"wait for the Lease", "reconcile/judge.go", "if !e.notKubelets {", "if false {", "kubelet that is down|yet to terminate", 1},
-	{"restart the clock after an outage", "reconcile/kubelet.go", "latest(started, p.Lookups.Lease.UpSince)", "started", "while the kubelet is terminating", 3},
-	{"API shows the work's exit", "reconcile/rule_sidecars_outlive_work.go", "case p.workConfirmed():", "case true:", "where none belongs", 1},
+	{"wait for the Lease", "reconcile/judge.go", "if !e.beyondKubelet {", "if false {", "kubelet that is down|yet to terminate", 1},
+	{"restart the clock after an outage", "reconcile/kubelet.go", "latest(started, r.lookups.Lease.UpSince)", "started", "while the kubelet is terminating", 3},
+	{"API shows the work's exit", "reconcile/rule_sidecars_outlive_work.go", "case r.workConfirmed():", "case true:", "where none belongs", 1},
 	{"Event of a kill", "reconcile/killed_work.go", `e.Reason == "Killing" &&`, "false &&", "where none belongs", 1},
 	{"dropped Events", "reconcile/events.go", "timesRecorded(events) >= eventBurst", "false", "where none belongs", 1},
-	{"Lease during a slow look", "agent/internal/node/lookup/lookup.go", "maxAge := held.leaseAge", "maxAge := 0 * held.leaseAge", "still there|neither evicted", 28},
-	{"ignore annotation", "reconcile/judge.go", "case p.wishes.ignore:", "case false:", "where none belongs", 2},
+	{"Lease during a slow look", "agent/internal/node/lookup/lookup.go", "maxAge := state.leaseAge", "maxAge := 0 * state.leaseAge", "still there|neither evicted", 28},
+	{"ignore annotation", "reconcile/judge.go", "case r.options.ignore:", "case false:", "where none belongs", 2},
 	{"runtime is the kubelet's", "reconcile/decide.go", "case !in.Node.RuntimeMatches &&", "case false &&", "healthy pod|not stopped", 4},
 	{"claim of a hook", "reconcile/stop.go", "case slices.Contains(claimed,", "case false && slices.Contains(claimed,", "second preStop hook", 1},
 	{"critical pods", "reconcile/owner.go", "0) >= criticalPriority", "0) < 0", "critical pod", 4},
