@@ -30,10 +30,13 @@ SLOW_PAIRS ?= $(PAIRS)
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build image dist test twins matrix lint apidiff bench mutants demo clean help FORCE
+.PHONY: build generate image dist test twins matrix lint apidiff bench mutants demo clean help FORCE
 
 build: ## Write the static bin/podmedic
 	$(GO_BUILD) -o $(BIN)/podmedic ./agent/cmd/podmedic
+
+generate: ## Write the schemas, the chart's lists and the manual's tables from the rules and the keys
+	go run ./hack/generate
 
 image: $(BIN)/linux-$(ARCH)/podmedic ## Write dist/podmedic-image.tar, with no container engine
 	$(RELEASE) image -bin $(BIN) -image $(IMAGE) -out $(DIST) linux-$(ARCH)

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"runtime"
@@ -60,8 +61,29 @@ func TestGolden(t *testing.T) {
 		}
 	}
 	want, err := os.ReadFile(path)
+	// A new rule only adds series, which TestEveryRuleStartsAtZero checks.
+	for _, rule := range reconcile.Rules() {
+		if label := `rule="` + string(rule.Rule) + `"`; !strings.Contains(string(want), label) {
+			got = regexp.MustCompile(`.*`+label+`.*\n`).ReplaceAllString(got, "")
+		}
+	}
 	if diff := cmp.Diff(string(want), got); diff != "" {
 		t.Errorf("metrics are a promise to users; if this only adds some, run with -rewrite (%v):\n%s", err, diff)
+	}
+}
+
+func TestEveryRuleStartsAtZero(t *testing.T) {
+	got := exposition(t)
+	for _, rule := range reconcile.Rules() {
+		series := []string{fmt.Sprintf("podmedic_findings{rule=%q} ", rule.Rule)}
+		for _, action := range rule.Actions {
+			series = append(series, fmt.Sprintf(`podmedic_remedies_total{action=%q,result="failure",rule=%q} 0`, action, rule.Rule))
+		}
+		for _, want := range series {
+			if !strings.Contains(got, want) {
+				t.Errorf("there is no series %s", want)
+			}
+		}
 	}
 }
 

@@ -1,10 +1,7 @@
 package install
 
 import (
-	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +11,6 @@ import (
 
 	"github.com/podmedic/podmedic/reconcile"
 )
-
-var update = flag.Bool("update", false, "copy the configuration's schema into the chart's")
 
 func TestChartEqualsKustomize(t *testing.T) {
 	for _, test := range []struct{ name, dir, values, kubernetes string }{
@@ -92,30 +87,5 @@ func TestChartRefusesBadValues(t *testing.T) {
 		if err == nil || !strings.Contains(string(message), test.want) {
 			t.Errorf("%q on %s: got %v: %.300s\nwant an error that names %q", test.values, test.kubernetes, err, message, test.want)
 		}
-	}
-}
-
-// Helm cannot follow a reference to another file, so the chart's schema holds a copy of the
-// configuration's. A misspelt key then fails the upgrade, and never reaches a node.
-func TestChartSchemaHoldsTheConfigurationSchema(t *testing.T) {
-	const path = chartDir + "/values.schema.json"
-	type jsonObject = map[string]any
-	var values, config jsonObject
-	check(t, json.Unmarshal(readFile(t, path), &values))
-	check(t, json.Unmarshal(readFile(t, deployDir+"/config.schema.json"), &config))
-
-	values["definitions"] = config["definitions"]
-	delete(config, "definitions")
-	delete(config, "$schema")
-	values["properties"].(jsonObject)["config"] = config
-	want, err := json.MarshalIndent(values, "", "  ")
-	check(t, err)
-	want = append(want, '\n')
-
-	if *update {
-		check(t, os.WriteFile(path, want, 0o644))
-	}
-	if diff := cmp.Diff(string(want), string(readFile(t, path))); diff != "" {
-		t.Errorf("run this test with -update (-want +got):\n%s", diff)
 	}
 }

@@ -32,9 +32,14 @@ spec:
     - name: node
       expression: request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')
     - name: ownConditions
+      # BEGIN GENERATED own-conditions: run make generate
       expression: >-
-        ['podmedic.io/Stuck', 'podmedic.io/Findings', 'podmedic.io/WorkCompleted',
-        'podmedic.io/ContainersStopped', 'podmedic.io/SandboxInitialized']
+        ['podmedic.io/Stuck',
+        'podmedic.io/Findings',
+        'podmedic.io/WorkCompleted',
+        'podmedic.io/ContainersStopped',
+        'podmedic.io/SandboxInitialized']
+      # END GENERATED
     # dyn() lets the checks walk every key, so they also cover fields that Kubernetes adds later.
     - name: new
       expression: dyn(object)

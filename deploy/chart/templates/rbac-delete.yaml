@@ -1,4 +1,7 @@
-{{- if or .Values.extraRights.delete (include "podmedic.acts" (dict "root" . "rules" (list "DeletionBlocked"))) }}
+{{- /* BEGIN GENERATED rules-that-delete: run make generate */}}
+{{- $rules := list "DeletionBlocked" }}
+{{- /* END GENERATED */}}
+{{- if or .Values.extraRights.delete (include "podmedic.acts" (dict "root" . "rules" $rules)) }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

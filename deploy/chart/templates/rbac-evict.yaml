@@ -1,4 +1,7 @@
-{{- if or .Values.extraRights.evict (include "podmedic.acts" (dict "root" . "rules" (list "InitSkipped" "StartStalled" "RolloutBlocked"))) }}
+{{- /* BEGIN GENERATED rules-that-evict: run make generate */}}
+{{- $rules := list "InitSkipped" "StartStalled" "RolloutBlocked" }}
+{{- /* END GENERATED */}}
+{{- if or .Values.extraRights.evict (include "podmedic.acts" (dict "root" . "rules" $rules)) }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -45,7 +45,7 @@ type layer struct {
 	unterminated string
 }
 
-// merge cannot fail, because Keys allows only what fits into a Config.
+// merge cannot fail, because parse allows only what fits into a Config.
 func merge(layers ...layer) Config {
 	object := map[string]any{"runtime": map[string]any{"stream": string(cri.StreamAuto)}}
 	for _, l := range layers {

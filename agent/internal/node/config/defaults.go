@@ -7,23 +7,24 @@ import (
 
 	"github.com/mitchellh/go-wordwrap"
 
+	"github.com/podmedic/podmedic/internal/configkey"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
 // Defaults returns a commented file that means the same as no file at all.
 func Defaults() string {
 	var file strings.Builder
-	for _, key := range Keys {
+	for _, key := range configkey.All {
 		if key.Doc != "" {
 			file.WriteString("\n")
 		}
-		key.writeDefault(&file, "")
+		writeDefault(&file, key, "")
 	}
 	return file.String()
 }
 
 // writeDefault comments out what depends on the runtime, or may be tuned by a later release.
-func (k Key) writeDefault(file *strings.Builder, indent string) {
+func writeDefault(file *strings.Builder, k configkey.Key, indent string) {
 	doc := k.Doc
 	if len(k.Choices) > 1 {
 		doc += " Write " + alternatives(k.Choices) + "."
@@ -45,9 +46,9 @@ func (k Key) writeDefault(file *strings.Builder, indent string) {
 	case k.Keys != nil:
 		fmt.Fprintf(file, "%s%s:\n", indent, k.Name)
 		for _, child := range k.Keys {
-			child.writeDefault(file, indent+"  ")
+			writeDefault(file, child, indent+"  ")
 		}
-	case k.Format == Duration:
+	case k.Format == configkey.Duration:
 		fmt.Fprintf(file, "%s# %s: %s\n", indent, k.Name, k.Default)
 	default:
 		fmt.Fprintf(file, "%s%s: %s\n", indent, k.Name, k.Default)

@@ -11,11 +11,12 @@ import (
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/podmedic/podmedic/internal/configkey"
 	"github.com/podmedic/podmedic/internal/text"
 )
 
 // parse checks one file. It walks the YAML tree itself, because the library's own decoding names
-// no key in its errors. It goes no deeper than Keys, so a bomb made of aliases is never expanded.
+// no key in its errors. It goes no deeper than the known keys, so a bomb made of aliases is never expanded.
 func parse(path string, data []byte) (layer, error) {
 	root, err := document(data)
 	if err != nil {
@@ -29,7 +30,7 @@ func parse(path string, data []byte) (layer, error) {
 	if !bytes.HasSuffix(bytes.TrimRight(data, "\x00"), []byte("\n")) {
 		p.lastNode = lastBareValue(root)
 	}
-	err = p.section("", root, Key{Keys: Keys})
+	err = p.section("", root, configkey.Key{Keys: configkey.All})
 	return p.layer, err
 }
 
@@ -72,7 +73,7 @@ type parser struct {
 	layer    layer
 }
 
-func (p *parser) section(name string, node *yaml.Node, section Key) error {
+func (p *parser) section(name string, node *yaml.Node, section configkey.Key) error {
 	var known []string
 	for _, key := range section.Keys {
 		known = append(known, key.Name)
@@ -104,8 +105,8 @@ func (p *parser) section(name string, node *yaml.Node, section Key) error {
 	return nil
 }
 
-func (p *parser) value(name string, node *yaml.Node, key, section Key) error {
-	value, err := key.value(node)
+func (p *parser) value(name string, node *yaml.Node, key, section configkey.Key) error {
+	value, err := readValue(key, node)
 	if errors.Is(err, errNoRemedy) {
 		err = fmt.Errorf("%s %w", section.Name, err)
 	}
@@ -114,7 +115,7 @@ func (p *parser) value(name string, node *yaml.Node, key, section Key) error {
 	}
 	p.layer.values[name] = value
 	// In these formats, the first part of a valid value can be another valid value.
-	if slices.Contains([]Format{Name, Selector, Duration}, key.Format) && p.lastNode != nil && lastBareValue(node) == p.lastNode {
+	if slices.Contains([]configkey.Format{configkey.Name, configkey.Selector, configkey.Duration}, key.Format) && p.lastNode != nil && lastBareValue(node) == p.lastNode {
 		p.layer.unterminated = name
 	}
 	return nil

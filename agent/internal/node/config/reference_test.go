@@ -13,6 +13,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/podmedic/podmedic/cri"
+	"github.com/podmedic/podmedic/internal/configkey"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -21,7 +23,7 @@ const (
 	manualPath = "../../../../docs/configuration.md"
 )
 
-func fileKeys(parent string, section []Key) (keys []string) {
+func fileKeys(parent string, section []configkey.Key) (keys []string) {
 	for _, key := range section {
 		if key.Keys == nil {
 			keys = append(keys, join(parent, key.Name))
@@ -49,10 +51,7 @@ func typeKeys(key string, typ reflect.Type) (keys []string) {
 }
 
 func schemaKeys(key string, schema *jsonschema.Schema) (keys []string) {
-	switch {
-	case len(schema.AllOf) > 0:
-		return schemaKeys(key, schema.AllOf[0].Ref)
-	case len(schema.Properties) == 0:
+	if len(schema.Properties) == 0 {
 		return []string{key}
 	}
 	for name, property := range schema.Properties {
@@ -72,7 +71,7 @@ func wantSameSet(t *testing.T, what string, want, got []string) {
 func TestReaderSchemaAndTypesHaveTheSameKeys(t *testing.T) {
 	want := slices.Concat([]string{"apiVersion", "kind"},
 		typeKeys("", reflect.TypeFor[reconcile.Policy]()), typeKeys("runtime", reflect.TypeFor[Runtime]()))
-	wantSameSet(t, "the reader's keys", want, fileKeys("", Keys))
+	wantSameSet(t, "the reader's keys", want, fileKeys("", configkey.All))
 	wantSameSet(t, "the schema's keys", want, schemaKeys("", jsonschema.NewCompiler().MustCompile(schemaPath)))
 }
 
@@ -86,10 +85,10 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 			files = append(files, fmt.Sprintf(format, v))
 		}
 	}
-	vary("runtime: {stream: %s}", "Auto", "Containerd", "CRI", "Poll")
+	vary("runtime: {stream: %s}", string(cri.StreamAuto), string(cri.StreamContainerd), string(cri.StreamCRI), string(cri.StreamPoll))
 	vary("sidecars: {markers: [%s]}", "OpenKruise", "ControllerSidecars")
 	vary("sidecars: {exit: %s}", "Ignore", "Count")
-	for _, key := range Keys {
+	for _, key := range configkey.All {
 		vary(key.Name + ": {%s: 1}")
 	}
 	for _, info := range reconcile.Rules() {
@@ -105,6 +104,12 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		if schemaErr := schema.Validate(doc); (schemaErr == nil) != (readErr == nil) {
 			t.Errorf("%q: the schema says %v, the reader %v", content, schemaErr, readErr)
 		}
+	}
+}
+
+func TestEveryStreamCanBeConfigured(t *testing.T) {
+	for _, stream := range []cri.Stream{cri.StreamAuto, cri.StreamContainerd, cri.StreamCRI, cri.StreamPoll} {
+		wantLoad(t, Config{Runtime: Runtime{Stream: stream}}, fmt.Sprintf("runtime: {stream: %s}", stream))
 	}
 }
 

@@ -11,21 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/podmedic/podmedic/internal/configkey"
 	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
-)
-
-// Format is a kind of value, in the words that an error uses for it.
-type Format string
-
-// The formats.
-const (
-	Boolean  Format = "true or false"
-	Choice   Format = "one of the key's choices"
-	Duration Format = "a duration such as 30s, 5m or 1h30m"
-	Name     Format = "a name of at most 63 letters, digits and inner hyphens"
-	Selector Format = `a label selector such as "team=data"`
-	Socket   Format = "a socket such as unix:///run/containerd/containerd.sock"
 )
 
 // maxQuoted bounds how much of a wrong value an error repeats.
@@ -34,17 +22,17 @@ const maxQuoted = 80
 // Kubernetes manifests take YAML 1.1's words too.
 var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
-// value checks the key's value, and returns it as JSON has it.
-func (k Key) value(node *yaml.Node) (any, error) {
+// readValue checks the key's value, and returns it as JSON has it.
+func readValue(k configkey.Key, node *yaml.Node) (any, error) {
 	if !k.List {
-		return k.scalar(node)
+		return readScalar(k, node)
 	}
 	if node.Kind != yaml.SequenceNode {
 		return nil, mismatch(node, "a list such as [a, b]")
 	}
 	var list []any
 	for i, item := range node.Content {
-		value, err := k.scalar(resolve(item))
+		value, err := readScalar(k, resolve(item))
 		if err != nil {
 			return nil, fmt.Errorf("item %d: %w", i+1, err)
 		}
@@ -53,11 +41,11 @@ func (k Key) value(node *yaml.Node) (any, error) {
 	return list, nil
 }
 
-// scalar takes the text as it was typed, not the type that YAML guesses for it, so a namespace
+// readScalar takes the text as it was typed, not the type that YAML guesses for it, so a namespace
 // called "no" or "1e3" stays that.
-func (k Key) scalar(node *yaml.Node) (any, error) {
+func readScalar(k configkey.Key, node *yaml.Node) (any, error) {
 	want := string(k.Format)
-	if k.Format == Choice {
+	if k.Format == configkey.Choice {
 		want = alternatives(k.Choices)
 	}
 	if node.Kind != yaml.ScalarNode {
@@ -66,18 +54,18 @@ func (k Key) scalar(node *yaml.Node) (any, error) {
 	typed := strings.TrimSpace(node.Value)
 	lower := strings.ToLower(typed)
 	switch k.Format {
-	case Boolean:
+	case configkey.Boolean:
 		if value, ok := booleans[lower]; ok {
 			return value, nil
 		}
-	case Choice:
+	case configkey.Choice:
 		if at := slices.IndexFunc(k.Choices, func(choice string) bool { return strings.EqualFold(choice, typed) }); at >= 0 {
 			return k.Choices[at], nil
 		}
 		if k.Name == "mode" && strings.EqualFold(typed, string(reconcile.ModeAct)) {
 			return nil, errNoRemedy
 		}
-	case Duration:
+	case configkey.Duration:
 		if d, err := time.ParseDuration(lower); err == nil && d < 0 {
 			return nil, errors.New("a duration cannot be negative")
 		} else if err == nil {
@@ -86,17 +74,17 @@ func (k Key) scalar(node *yaml.Node) (any, error) {
 		if _, err := time.ParseDuration(typed + "s"); err == nil && strings.Trim(typed, "0123456789.") == "" {
 			return nil, fmt.Errorf("the duration %s has no unit; write %[1]ss for seconds", typed)
 		}
-	case Name:
+	case configkey.Name:
 		// Neither a namespace nor a container can have a capital letter in its name.
 		if len(validation.IsDNS1123Label(lower)) == 0 {
 			return lower, nil
 		}
-	case Selector:
+	case configkey.Selector:
 		if _, err := labels.Parse(typed); err != nil {
 			return nil, fmt.Errorf("%q is not a label selector: %s", text.Clip(typed, maxQuoted), text.Clip(err.Error(), 4*maxQuoted))
 		}
 		return typed, nil
-	case Socket:
+	case configkey.Socket:
 		if typed == "" || strings.HasPrefix(strings.TrimPrefix(typed, "unix://"), "/") {
 			return typed, nil
 		}

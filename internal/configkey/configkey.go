@@ -1,11 +1,25 @@
-package config
+// Package configkey describes the keys of the configuration file. The reader, the file of defaults,
+// the schemas and the manual's table all follow it.
+package configkey
 
 import (
 	"strings"
 	"time"
 
-	"github.com/podmedic/podmedic/cri"
 	"github.com/podmedic/podmedic/reconcile"
+)
+
+// Format is a kind of value, in the words that an error uses for it.
+type Format string
+
+// The formats.
+const (
+	Boolean  Format = "true or false"
+	Choice   Format = "one of the key's choices"
+	Duration Format = "a duration such as 30s, 5m or 1h30m"
+	Name     Format = "a name of at most 63 letters, digits and inner hyphens"
+	Selector Format = `a label selector such as "team=data"`
+	Socket   Format = "a socket such as unix:///run/containerd/containerd.sock"
 )
 
 // A Key is a key of the file: either a section with Keys of its own, or a value with a Format.
@@ -22,14 +36,13 @@ type Key struct {
 	Default string
 }
 
-// Keys describes the file. The reader, Defaults, the schemas and the manual's table all follow it,
-// so a new key is an entry here and a field of Config.
-var Keys = []Key{
+// All lists the keys at the top of the file. A new key is an entry here, and a field of config.Config.
+var All = []Key{
 	{Name: "apiVersion", Format: Choice, Choices: words("podmedic.io/v1alpha1"), Default: "podmedic.io/v1alpha1"},
 	{Name: "kind", Format: Choice, Choices: words("AgentConfiguration"), Default: "AgentConfiguration"},
 	{Name: "runtime", Doc: "How to reach the container runtime. A change takes a restart.", Keys: []Key{
 		{Name: "stream", Doc: "How the agent hears of changes between two listings.",
-			Format: Choice, Choices: words(cri.StreamAuto, cri.StreamContainerd, cri.StreamCRI, cri.StreamPoll), Default: string(cri.StreamAuto)},
+			Format: Choice, Choices: words("Auto", "Containerd", "CRI", "Poll"), Default: "Auto"},
 		{Name: "endpoint", Doc: "The runtime's socket. Empty means CONTAINER_RUNTIME_ENDPOINT, then the well-known sockets.",
 			Format: Socket, Default: `""`},
 	}},
@@ -51,7 +64,6 @@ var Keys = []Key{
 	}},
 	{Name: "rules", Keys: ruleKeys(), Doc: "Each rule's mode (Disabled, Report or Act), and how long its evidence must last. " +
 		"The defaults are those on containerd. On any other runtime every default is Report, but a mode that is written out applies on every runtime."},
-	// Last, so that a half-written copy of Defaults cannot end a dry run.
 	{Name: "dryRun", Doc: "Turns every Act into Report. Any file can switch it on. Keep it last, so that a half-written file cannot end a dry run.",
 		Format: Boolean, Default: "false"},
 }
@@ -63,7 +75,7 @@ func ruleKeys() []Key {
 		if len(info.Actions) > 0 {
 			modes = append(modes, string(reconcile.ModeAct))
 		}
-		keys = append(keys, Key{Name: string(info.Rule), Keys: []Key{
+		keys = append(keys, Key{Name: string(info.Rule), Doc: info.Finds + ".", Keys: []Key{
 			{Name: "mode", Doc: "How far the rule may go.", Format: Choice, Choices: modes, Default: string(info.Mode)},
 			{Name: "after", Doc: "How long the rule's evidence must last.", Format: Duration, Default: ShortDuration(info.After)},
 		}})
