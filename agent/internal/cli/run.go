@@ -80,7 +80,7 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	measures := metrics.New(registry, version.String())
-	measures.SetConfig(true, false, initial.Policy.DryRun)
+	measures.SetConfig(true, false, initial.DryRun)
 
 	runtimeOptions := o.node.runtimeOptions(initial.Runtime)
 	runtimeOptions.OnCall = measures.RuntimeCall
@@ -95,7 +95,7 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	}
 
 	log.Info("Starting", "version", version.String(), "node", api.Node(), "socket", runtime.Socket(), "listen", listener.Addr().String(),
-		"config", o.node.configPaths(), "absentConfig", files.Status().Absent, "dryRun", initial.Policy.DryRun)
+		"config", o.node.configPaths(), "absentConfig", files.Status().Absent, "dryRun", initial.DryRun)
 	if initial.Runtime.Stream == cri.StreamCRI {
 		log.Warn("With runtime.stream: CRI, some runtimes give this agent events that the kubelet needs, or stall the node if it freezes")
 	}
@@ -108,7 +108,7 @@ func (o *runOptions) run(ctx context.Context, log *slog.Logger) error {
 	group.Go(func() error {
 		files.Run(ctx, hangup, func(reload config.Status) {
 			agent.SetPolicy(reload.Config.Policy)
-			measures.SetConfig(reload.Err == nil, len(reload.NeedsRestart) > 0, reload.Config.Policy.DryRun)
+			measures.SetConfig(reload.Err == nil, len(reload.NeedsRestart) > 0, reload.Config.DryRun)
 			logReload(log, reload)
 		})
 		return nil
@@ -154,7 +154,7 @@ func logReload(log *slog.Logger, reload config.Status) {
 	if reload.Err != nil {
 		log.Error("A configuration file is refused, and its last good content stays in force", "error", reload.Err)
 	} else {
-		log.Info("Reloaded the configuration", "dryRun", reload.Config.Policy.DryRun)
+		log.Info("Reloaded the configuration", "dryRun", reload.Config.DryRun)
 	}
 	if len(reload.NeedsRestart) > 0 {
 		log.Warn("These keys take effect only after a restart", "keys", reload.NeedsRestart)

@@ -124,7 +124,7 @@ func TestFilesThatMeanTheDefaults(t *testing.T) {
 	for _, content := range []string{"", "# nothing\n", "---\n", "{}", "scope:\nrules:\n  GraceExpired:\nsidecars: {}\n"} {
 		wantLoad(t, want, content)
 	}
-	want.Policy.Sidecars.Exit = reconcile.SidecarExitIgnore
+	want.Sidecars.Exit = reconcile.SidecarExitIgnore
 	wantLoad(t, want, Defaults())
 	released, err := os.ReadFile("testdata/defaults-v0.1.0.yaml")
 	must(t, err)
@@ -136,7 +136,7 @@ func TestDefaultsCanBeUncommented(t *testing.T) {
 	must(t, err)
 	for _, info := range reconcile.Rules() {
 		want := reconcile.RulePolicy{Mode: info.Mode, After: &metav1.Duration{Duration: info.After}}
-		if diff := cmp.Diff(want, got.Policy.Rules[info.Rule]); diff != "" {
+		if diff := cmp.Diff(want, got.Rules[info.Rule]); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", info.Rule, diff)
 		}
 	}
@@ -144,17 +144,17 @@ func TestDefaultsCanBeUncommented(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	want := merge()
-	want.Policy.Scope.Namespaces = []string{"no", "1e3", "007", "null", "2024-01-02"}
-	want.Policy.Sidecars.Names = want.Policy.Scope.Namespaces
+	want.Scope.Namespaces = []string{"no", "1e3", "007", "null", "2024-01-02"}
+	want.Sidecars.Names = want.Scope.Namespaces
 	wantLoad(t, want, "scope: {namespaces: &names [no, 1e3, 007, null, 2024-01-02]}\nsidecars: {names: *names}")
 }
 
 func TestLayers(t *testing.T) {
 	want := fullConfig()
-	want.Policy.Sidecars.Names = nil
-	want.Policy.Scope.Namespaces = []string{"web"}
-	want.Policy.Rules[reconcile.RolloutBlocked].After.Duration = time.Hour
-	want.Policy.Rules[reconcile.GraceExpired] = reconcile.RulePolicy{Mode: reconcile.ModeDisabled}
+	want.Sidecars.Names = nil
+	want.Scope.Namespaces = []string{"web"}
+	want.Rules[reconcile.RolloutBlocked].After.Duration = time.Hour
+	want.Rules[reconcile.GraceExpired] = reconcile.RulePolicy{Mode: reconcile.ModeDisabled}
 	wantLoad(t, want, fullFile, `
 dryRun: false
 runtime:

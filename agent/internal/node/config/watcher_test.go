@@ -62,7 +62,7 @@ func (r running) await(what string, ok func(Status) bool) Status {
 func (r running) awaitScope(namespace string) {
 	r.t.Helper()
 	r.await("namespace "+namespace, func(reload Status) bool {
-		return reload.Err == nil && slices.Equal(reload.Config.Policy.Scope.Namespaces, []string{namespace})
+		return reload.Err == nil && slices.Equal(reload.Config.Scope.Namespaces, []string{namespace})
 	})
 }
 
@@ -126,7 +126,7 @@ func TestRunReportsAWrongFileAndItsRepair(t *testing.T) {
 	path := writeAll(t, "dryRun: true\n")[0]
 	r := run(t, time.Millisecond, path)
 	write(t, path, "dryRun: fals")
-	if refused := r.await("an error", func(reload Status) bool { return reload.Err != nil }); !refused.Config.Policy.DryRun {
+	if refused := r.await("an error", func(reload Status) bool { return reload.Err != nil }); !refused.Config.DryRun {
 		t.Error("a wrong file ended the dry run")
 	}
 	write(t, path, "dryRun: true\n")
@@ -141,7 +141,7 @@ func TestAFileCountsAsRemovedOnlyOnceItStaysAway(t *testing.T) {
 	wantDry := func(elapsed time.Duration, want bool) {
 		t.Helper()
 		w.reload(start.Add(elapsed), 0)
-		if got := w.Status().Config.Policy.DryRun; got != want || (len(w.Status().Absent) == 0) != want {
+		if got := w.Status().Config.DryRun; got != want || (len(w.Status().Absent) == 0) != want {
 			t.Fatalf("after %s: dryRun is %t, want %t; absent: %v", elapsed, got, want, w.Status().Absent)
 		}
 	}
@@ -161,7 +161,7 @@ func TestAMissingFleetFileKeepsItsContentAndLetsTheNodeStop(t *testing.T) {
 	must(t, os.Remove(paths[0]))
 	write(t, paths[1], "dryRun: true")
 	got, _ := w.reload(time.Now(), 0)
-	if !errors.Is(got.Err, fs.ErrNotExist) || !got.Config.Policy.DryRun || len(got.Config.Policy.Scope.Namespaces) != 1 {
+	if !errors.Is(got.Err, fs.ErrNotExist) || !got.Config.DryRun || len(got.Config.Scope.Namespaces) != 1 {
 		t.Errorf("got %+v", got)
 	}
 	if _, changed := w.reload(time.Now(), 0); changed {
