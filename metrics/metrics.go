@@ -59,7 +59,7 @@ func New(registry prometheus.Registerer, version string) *Metrics {
 	latency := []float64{0.005, 0.025, 0.1, 0.5, 2.5, 10}
 
 	m := &Metrics{
-		findings:       gauge("findings", "Pods on which the rule holds and was not remedied at once.", "rule"),
+		findings:       gauge("findings", "Pods on which the rule applies and podmedic did not free the pod at once.", "rule"),
 		remedies:       counter("remedies_total", "Remedies, by how they ended.", "rule", "action", "result"),
 		logsLost:       counter("sidecar_logs_lost_total", "Sidecars that got a stand-in, but whose log could not be kept.").WithLabelValues(),
 		delay:          histogram("remedy_delay_seconds", "Time from the evidence to the start of its remedy.", "rule", 0.1, 0.5, 2.5, 10, 30, 120, 600),

@@ -7,7 +7,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.rule }} holds for {{ $value }} pod(s) on {{ $labels.node }}."
+          summary: "{{ $value }} pod(s) on {{ $labels.node }} are stuck, by the rule {{ $labels.rule }}."
           runbook_url: docs/monitoring.md#podmedicpodsstuck
 
       # `for` is longer than the window, so one failure does not fire it.

@@ -13,7 +13,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, node: a, rule: DeletionBlocked}
             exp_annotations:
-              summary: DeletionBlocked holds for 2 pod(s) on a.
+              summary: 2 pod(s) on a are stuck, by the rule DeletionBlocked.
               runbook_url: docs/monitoring.md#podmedicpodsstuck
 
   - name: repeated failures fire; one failure, a budget's refusals and dry runs do not

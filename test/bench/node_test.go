@@ -65,7 +65,7 @@ func (r *rig) measure(stream string) results {
 	fmt.Fprintf(os.Stderr, "Measuring with runtime.stream: %s\n", stream)
 	ctx, before := r.Context(), len(r.requests())
 	var err error
-	r.agent, err = testagent.Deploy(ctx, r.node, testagent.Options{Config: "runtime: {stream: " + stream + "}\n"})
+	r.agent, err = testagent.Deploy(ctx, r.node, testagent.Options{Config: "sidecars: {linger: 0s}\nruntime: {stream: " + stream + "}\n"})
 	r.must(err)
 	measured := results{startRequests: len(r.requests()) - before}
 	// The pods finish first, so that the memory is that of an agent which has worked.
@@ -122,28 +122,28 @@ func (r *rig) requests() []node.Request {
 }
 
 func printTable(events, polling results) {
-	row := func(name, target string, cell func(results) string) {
-		fmt.Printf("| %s | %s | %s | %s |\n", name, cell(events), cell(polling), target)
+	row := func(name string, cell func(results) string) {
+		fmt.Printf("| %s | %s | %s |\n", name, cell(events), cell(polling))
 	}
-	fmt.Print("| | containerd's events | Polling | Target |\n|---|---|---|---|\n")
-	row("Exit to Succeeded: median, 95th percentile", "", func(r results) string { return r.finish.declared.succeeded.String() })
-	row("The same with a native sidecar", "", func(r results) string { return r.finish.native.succeeded.String() })
-	row("Ratio of the medians", "at most 0.67", func(r results) string { return fmt.Sprintf("%.2f", r.finish.ratio()) })
-	row("Exit to the sidecar's signal: median, 95th percentile", "", func(r results) string { return r.finish.declared.signalled.String() })
-	row("The same with a native sidecar", "", func(r results) string { return r.finish.native.signalled.String() })
-	row("Difference of the medians", "at most 1.5 s", func(r results) string {
+	fmt.Print("| | containerd's events | Polling |\n|---|---|---|\n")
+	row("Exit to Succeeded: median, 95th percentile", func(r results) string { return r.finish.declared.succeeded.String() })
+	row("The same with a native sidecar", func(r results) string { return r.finish.native.succeeded.String() })
+	row("Ratio of the medians", func(r results) string { return fmt.Sprintf("%.2f", r.finish.ratio()) })
+	row("Exit to the sidecar's signal: median, 95th percentile", func(r results) string { return r.finish.declared.signalled.String() })
+	row("The same with a native sidecar", func(r results) string { return r.finish.native.signalled.String() })
+	row("Difference of the medians", func(r results) string {
 		return fmt.Sprintf("%.2f s", (r.finish.declared.signalled.percentile(50) - r.finish.native.signalled.percentile(50)).Seconds())
 	})
-	row("API writes for a finished pod, at most", "at most 3", func(r results) string { return fmt.Sprint(r.finish.mostWrites) })
-	row("API reads for a finished pod, on average", "", func(r results) string { return fmt.Sprintf("%.1f", r.finish.reads) })
-	row("API requests at start", "", func(r results) string { return fmt.Sprint(r.startRequests) })
-	row("API requests at rest, beside the watch", "0", func(r results) string { return fmt.Sprint(r.rest.requests) })
-	row("CPU at rest: agent, kubelet", "", func(r results) string {
+	row("API writes for a finished pod, at most", func(r results) string { return fmt.Sprint(r.finish.mostWrites) })
+	row("API reads for a finished pod, on average", func(r results) string { return fmt.Sprintf("%.1f", r.finish.reads) })
+	row("API requests at start", func(r results) string { return fmt.Sprint(r.startRequests) })
+	row("API requests at rest, beside the watch", func(r results) string { return fmt.Sprint(r.rest.requests) })
+	row("CPU at rest: agent, kubelet", func(r results) string {
 		return fmt.Sprintf("%.2f%%, %.1f%%", 100*r.rest.agentCPU, 100*r.rest.kubeletCPU)
 	})
-	row("Share of the kubelet's", "at most 1/20", func(r results) string { return fmt.Sprintf("1/%.0f", r.rest.kubeletCPU/r.rest.agentCPU) })
-	row("Anonymous memory at rest, at most", "at most 20 MiB", func(r results) string { return mebibytes(r.rest.anonymous) })
-	row("Resident memory, at its peak", "", func(r results) string { return mebibytes(r.rest.peakResident) })
+	row("Share of the kubelet's", func(r results) string { return fmt.Sprintf("1/%.0f", r.rest.kubeletCPU/r.rest.agentCPU) })
+	row("Anonymous memory at rest, at most", func(r results) string { return mebibytes(r.rest.anonymous) })
+	row("Resident memory, at its peak", func(r results) string { return mebibytes(r.rest.peakResident) })
 	fmt.Println()
 }
 

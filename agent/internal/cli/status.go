@@ -24,7 +24,7 @@ func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "List the cluster's stuck pods",
-		Long: `List stuck pods with their node, the rule that holds, how long it has held, and what to do.
+		Long: `List stuck pods with their node, the rule that applies, how long they have been stuck, and what to do.
 
 These are the pods that an agent has marked podmedic.io/Stuck, and two kinds that no
 agent can see: pods that are Terminating on a node that is down or gone (NodeDown), and
@@ -35,7 +35,7 @@ warns and lists the rest.`,
 		Example: `  # Stuck pods of the current namespace
   podmedic status
 
-  # Of the whole cluster, with every rule that holds
+  # Of the whole cluster, with every finding
   podmedic status -A -o wide
 
   # Of one team, for a script
