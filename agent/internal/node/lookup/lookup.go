@@ -100,6 +100,19 @@ func (s *Source) readLease(ctx context.Context) (*reconcile.Lease, error) {
 	return s.history.observe(lease, time.Now()), nil
 }
 
+// CheckKubelet returns an error unless the kubelet still renews its Lease.
+func (s *Source) CheckKubelet(ctx context.Context) error {
+	s.lease.mu.Lock()
+	defer s.lease.mu.Unlock()
+	if s.lease.outdated(leaseCheck) {
+		s.lease.refresh(func() (*reconcile.Lease, error) { return s.readLease(ctx) })
+	}
+	if s.lease.err == nil && s.lease.value.Overdue {
+		return errors.New("the kubelet has stopped renewing the node's Lease")
+	}
+	return s.lease.err
+}
+
 // FollowLease goes on reading the Lease for a pod that needs it, until the returned function is called.
 // Otherwise a slow look at the pod would miss a renewal, which looks like an outage of the kubelet.
 func (s *Source) FollowLease(ctx context.Context, state *Pod) (stop func()) {

@@ -12,6 +12,9 @@ import (
 )
 
 func (e Executor) evict(ctx context.Context, request Request) error {
+	if err := request.CheckKubelet(); err != nil {
+		return err
+	}
 	err := e.API.Evict(ctx, request.Pod)
 	if _, answered := errors.AsType[*apierrors.StatusError](err); err != nil && !answered && !errors.Is(err, kube.ErrRefused) {
 		return fmt.Errorf("%w: %w", ErrMayHaveHappened, err)
@@ -35,6 +38,10 @@ func (e Executor) forceDelete(ctx context.Context, request Request) error {
 	}
 	if stopped.Active != nil {
 		return errors.New("the pod's sandbox is still ready")
+	}
+	// With a slow runtime, the decision is old by now.
+	if err := request.CheckKubelet(); err != nil {
+		return err
 	}
 	return e.API.ForceDelete(ctx, request.Pod)
 }

@@ -30,7 +30,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
-	seeds     = flag.Uint64("seeds", 10, "how many seeds to run")
+	seeds     = flag.Uint64("seeds", 15, "how many seeds to run")
 )
 
 const (
