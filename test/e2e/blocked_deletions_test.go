@@ -80,7 +80,7 @@ func heldByVolume(s *scene.Scene) {
 	pod.Await(scene.Ended)
 
 	s.Await(scene.AgentUp)
-	pod.Await(reports(deletionBlocked, "waiting to release volume data", "does not force the deletion"))
+	pod.Await(reports(deletionBlocked, "waiting to release volumes data", "does not force the deletion"))
 
 	// The kubelet's back-off after a failed unmount is too long to wait for the pod to go.
 	s.Await(scene.Finale)
@@ -153,8 +153,10 @@ func deletedDuringCNIAdd(s *scene.Scene) {
 	awaitHungCNI(s)
 	pod.Delete()
 
-	s.Await(scene.Finale)
-	pod.Expect(scene.Terminating, reports(deletionBlocked, "sandbox"))
+	s.Await(scene.AgentUp)
+	pod.Await(reports(deletionBlocked, "create the pod's sandbox", "does not force the deletion"))
+	awaitAgentsTurn(s)
+	pod.Expect(scene.Terminating)
 	expectDisruptions(s, 0)
 	mend()
 	pod.Await(scene.Gone)
