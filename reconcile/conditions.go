@@ -107,7 +107,8 @@ func changedConditions(p *podModel, own clocks, work workState, decision Decisio
 		u.setStuck(reports)
 	case p.conditionTrue(ConditionStuck) && own.await(own.track("unreadable", time.Time{}).Add(unknownAfter)):
 		u.set(ConditionStuck, p.conditionValue(corev1.ConditionUnknown, reasonRuntimeUnreachable))
-		u.set(ConditionFindings, conditionValue{status: corev1.ConditionUnknown, reason: reasonRuntimeUnreachable})
+		// The data stays, so that the pod gets no all-clear when the runtime is back and the clocks start again.
+		u.set(ConditionFindings, conditionValue{status: corev1.ConditionUnknown, reason: reasonRuntimeUnreachable, message: p.condition(ConditionFindings).Message})
 	}
 	return u.changed
 }

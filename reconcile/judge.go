@@ -22,20 +22,20 @@ const (
 	stateRemedying
 	// stateSettling is due and gets no remedy, but is too young to be written to the pod.
 	stateSettling
-	// stateReported is due, and is on the pod.
+	// stateReported is due, and is on the pod. A remedy may be under way.
 	stateReported
 	// stateStillReported was put on the pod earlier, and stays there although it is not due: its clock has
 	// started again, as it does when the agent or the kubelet restarts, or the rule is set to Act.
 	stateStillReported
 )
 
-// judge turns the oldest of a rule's evidence into a finding and, if that is due and all is safe, a remedy.
+// judge turns one piece of a rule's evidence into a finding and, if that is due and all is safe, a remedy.
 func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	if len(found) == 0 {
 		r.keepReportIfInconclusive(decision)
 		return
 	}
-	e := slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) })
+	e := r.choose(found)
 	if prohibition := r.prohibition(); prohibition.kind == noAccessToNode || (e.remedy != nil && prohibition.kind != noObstacle) {
 		e.withhold(prohibition)
 	}
@@ -44,7 +44,7 @@ func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	}
 	finding := Finding{
 		Rule: r.rule.Rule, Cause: e.cause, Concerns: e.concerns(),
-		Since: e.from(), DueAt: e.from().Add(max(r.rule.After, e.minAfter)),
+		Since: e.from(), DueAt: r.dueAt(e),
 	}
 	if e.remedy != nil {
 		e.remedy.Rule, e.remedy.Since = finding.Rule, finding.Since
@@ -66,12 +66,32 @@ func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	}
 }
 
+func (r *ruleRun) dueAt(e evidence) time.Time { return e.from().Add(max(r.rule.After, e.minAfter)) }
+
+// choose picks the oldest evidence. But clocks that start again start together, so the evidence that the
+// pod already carries gives way only to what is both older and due.
+func (r *ruleRun) choose(found []evidence) evidence {
+	oldest := slices.MinFunc(found, func(a, b evidence) int { return a.from().Compare(b.from()) })
+	report, _ := r.reportOf(r.rule.Rule)
+	at := slices.IndexFunc(found, func(e evidence) bool {
+		return e.cause == report.Cause && slices.Equal(e.concerns().Containers, report.Concerns.Containers)
+	})
+	if at < 0 || (oldest.from().Before(found[at].from()) && r.clocks.await(r.dueAt(oldest))) {
+		return oldest
+	}
+	return found[at]
+}
+
 // advance finds the evidence's state. On the way, it issues a remedy that is due, or notes its obstacle.
 func (r *ruleRun) advance(e *evidence, finding Finding, decision *Decision) findingState {
 	onPod := r.continuesReport(finding)
 	if !r.clocks.await(finding.DueAt) {
 		switch {
 		case onPod:
+			// The pod must not be promised a remedy that waits for a kubelet which is down.
+			if e.remedy != nil && !e.beyondKubelet {
+				_, e.obstacle = r.awaitKubelet(time.Time{})
+			}
 			return stateStillReported
 		case finding.Since.After(r.Now):
 			return stateNormal
@@ -105,13 +125,21 @@ func (r *ruleRun) continuesReport(finding Finding) bool {
 
 // keepReportIfInconclusive leaves a finding on the pod while its rule cannot tell whether that still applies.
 func (r *ruleRun) keepReportIfInconclusive(decision *Decision) {
-	if report, ok := r.reportOf(r.rule.Rule); ok && (r.inconclusive || r.lookups.missing()) {
-		decision.Findings = append(decision.Findings, Finding{
-			Rule: report.Rule, Cause: report.Cause, Concerns: &report.Concerns,
-			Message: report.Message, NextStep: report.NextStep, Command: report.Command,
-			Since: r.Now, DueAt: r.Now, Reported: true,
-		})
+	report, ok := r.reportOf(r.rule.Rule)
+	if !ok || (!r.inconclusive && !r.lookups.missing()) {
+		return
 	}
+	finding := Finding{
+		Rule: report.Rule, Cause: report.Cause, Concerns: &report.Concerns,
+		Message: report.Message, NextStep: report.NextStep, Command: report.Command,
+		Since: r.Now, DueAt: r.Now, Reported: true,
+	}
+	// A promised remedy will not come. And a single look must not pass off as its own what anyone who may
+	// write the pod's status could have put there.
+	if report.Action != "" || r.clocks.fromTimestamps {
+		r.describeUnchecked(&finding)
+	}
+	decision.Findings = append(decision.Findings, finding)
 }
 
 // prohibition says why the rule may not act on this pod at all.
@@ -168,7 +196,8 @@ func (r *ruleRun) issueRemedy(e evidence, decision *Decision) obstacle {
 	if r.clocks.await(failure.RetryAt) && decision.Remedy == nil {
 		decision.Remedy = &remedy
 	}
-	if failed {
+	// A stand-in also fails when another agent or the kubelet is just ahead, which is over in a moment.
+	if failed && (remedy.Action != ActionStandIn || r.clocks.await(r.clocks.track("failing", time.Time{}).Add(settleTime))) {
 		return obstacle{kind: remedyFailed, detail: failure.Cause}
 	}
 	return obstacle{}

@@ -74,6 +74,17 @@ func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingSta
 	finding.Message = sentences(text.Clip(sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
 }
 
+// describeUnchecked words a finding that the pod carries, but that its rule cannot check now.
+func (r *ruleRun) describeUnchecked(finding *Finding) {
+	why := "what it needs from the API server is missing or out of date"
+	if failure := r.lookups.failure(); failure != "" {
+		why = "a request to the API server failed: " + quote(failure)
+	}
+	finding.Command = r.subjectOf(evidence{}).kubectl("describe pod")
+	finding.NextStep = "To see what it found, read the pod's Events: " + finding.Command
+	finding.Message = text.Clip("podmedic has found the pod stuck, but cannot check that now, because "+why+". It does not act until it can. "+finding.NextStep, maxMessage)
+}
+
 func (r *ruleRun) describeRemedy(e evidence) {
 	var targets []string
 	for _, target := range e.remedy.Targets {

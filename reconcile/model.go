@@ -46,7 +46,7 @@ type instance struct {
 func newPodModel(in Input) *podModel {
 	p := &podModel{
 		Pod: in.Pod, Gone: in.Gone, Runtime: in.Runtime, Now: in.Now,
-		options: readOptions(in.Pod, in.Policy.Sidecars), reports: Reports(in.Pod),
+		options: readOptions(in.Pod, in.Policy.Sidecars), reports: lastReports(in.Pod),
 	}
 	for _, sandbox := range in.Runtime.Sandboxes() {
 		active := in.Runtime.Active != nil && sandbox.ID == in.Runtime.Active.ID

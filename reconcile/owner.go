@@ -39,8 +39,8 @@ func (r *ruleRun) planEviction(e *evidence) {
 		e.withhold(obstacle{kind: podIsCritical})
 	case kind != kindJob && !slices.Contains(recreators, kind):
 		e.withhold(obstacle{kind: nothingRecreatesPod})
-	// The Job is read only once an eviction could follow.
-	case kind == kindJob && r.rule.Mode == ModeAct && r.clocks.await(e.from().Add(r.rule.After)) && !survivesEviction(r.lookups.requestOwner(r.rule.After).Job):
+	// The Job is read only once an eviction could follow, or be announced.
+	case kind == kindJob && r.rule.Mode == ModeAct && r.awaitLookup(e.from().Add(r.rule.After)) && !survivesEviction(r.lookups.requestOwner(r.rule.After).Job):
 		e.withhold(obstacle{kind: jobMayFail})
 	default:
 		e.remedy = &Remedy{Action: ActionEvict}

@@ -53,6 +53,15 @@ func Reports(pod *corev1.Pod) []Report {
 	return reportsOfVersion010(stuck)
 }
 
+// lastReports also returns the findings that the agent stopped vouching for while the runtime was away.
+func lastReports(pod *corev1.Pod) []Report {
+	var reports []Report
+	if conditionOf(pod, ConditionStuck).Status == corev1.ConditionUnknown && json.Unmarshal([]byte(conditionOf(pod, ConditionFindings).Message), &reports) == nil {
+		return reports
+	}
+	return Reports(pod)
+}
+
 // StuckMessage words the reports as ConditionStuck has them: a line for each, with its rule in front.
 func StuckMessage(reports []Report) string {
 	lines := make([]string, len(reports))

@@ -105,8 +105,9 @@ func declaredSidecarsLeft(r *ruleRun, began time.Time, starting []container) []e
 		return nil
 	}
 	counted := filter(left, func(c container) bool { return c.exitCounts && c.newestByKubelet().MayRun() })
+	running := filter(r.running(), func(inst instance) bool { return slices.Contains(namesOf(unsettled), inst.Name) })
 	e := evidence{
-		diagnosis: diagnosis{cause: causeSidecarStillRunning, containers: unsettled, instances: r.running()},
+		diagnosis: diagnosis{cause: causeSidecarStillRunning, containers: unsettled, instances: running},
 		started:   began, beyondKubelet: true,
 	}
 	switch r.work.kill = r.lookForKill(began, counted); r.work.kill {

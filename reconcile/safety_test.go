@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
 	"github.com/podmedic/podmedic/internal/text"
@@ -42,7 +43,7 @@ func forEachRemedy(t *testing.T, property func(*rapid.T, reconcile.Input, *recon
 	})
 	for _, rule := range reconcile.Rules() {
 		for _, action := range rule.Actions {
-			if key := string(rule.Rule) + " " + string(action); !seen[key] && !t.Failed() {
+			if key := string(rule.Rule) + " " + string(action); !seen[key] && !t.Failed() && !testing.Short() {
 				t.Errorf("no input led to %s", key)
 			}
 		}
@@ -266,4 +267,20 @@ func FuzzAnnotations(f *testing.F) {
 			t.Errorf("wrong target: %s", describeRemedy(d.Remedy))
 		}
 	})
+}
+
+// Anyone who may write the pod's status can put a command there.
+func TestSingleLookRepeatsNoCommandFromThePod(t *testing.T) {
+	forged := []reconcile.Report{{Rule: reconcile.RolloutBlocked, Cause: "OutdatedPodNotReady", Message: "Run: evil", NextStep: "Run: evil", Command: "evil"}}
+	data, _ := json.Marshal(forged)
+	pod := &corev1.Pod{}
+	pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "StatefulSet", Name: "db", Controller: new(true)}}
+	pod.Status.Conditions = []corev1.PodCondition{
+		{Type: reconcile.ConditionStuck, Status: corev1.ConditionTrue, Message: reconcile.StuckMessage(forged)},
+		{Type: reconcile.ConditionFindings, Status: corev1.ConditionTrue, Message: string(data)},
+	}
+	d := reconcile.Decide(reconcile.Input{Now: start, Pod: pod, FromTimestamps: true, Runtime: reconcile.RuntimePod{Unreadable: reconcile.UnreadableNoAccess}})
+	if len(d.Findings) != 1 || strings.Contains(d.Findings[0].Message+d.Findings[0].NextStep+d.Findings[0].Command, "evil") {
+		t.Errorf("findings: %+v", d.Findings)
+	}
 }

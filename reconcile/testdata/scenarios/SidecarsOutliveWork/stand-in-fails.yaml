@@ -12,7 +12,7 @@
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}]
 - at: 1s
   history: {failures: {SidecarsOutliveWork: {cause: no such image, retryAt: "2026-01-01T00:00:08Z"}}}
-- at: 5s
+- at: 6s
 - at: 8s
 
 --- # decisions
@@ -24,8 +24,8 @@
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 1s:
     suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
-    wake at 5s
-  at 5s:
+    wake at 6s
+  at 6s:
     STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If that lasts, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)

@@ -30,6 +30,7 @@
     wake at 22s
   at 16s:
     STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. Without dryRun, podmedic would stop container work with a grace period of 5 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
+    read Lease
     wake at 21s
   at 31s:
     STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 5 s is over, but container work still runs. Without dryRun, podmedic would stop container work with a grace period of 5 s. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0

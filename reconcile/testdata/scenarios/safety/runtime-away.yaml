@@ -1,4 +1,5 @@
 # Without the runtime nothing is done. After a minute Stuck no longer vouches for its finding.
+# When the runtime is back, the finding returns with no all-clear in between, and no second Event.
 - at: 0s
   pod:
     metadata:
@@ -15,6 +16,7 @@
   unreadable: Runtime
 - at: 66s
   unreadable: Runtime
+- at: 70s
 
 --- # decisions
 |
@@ -32,3 +34,7 @@
   at 1m6s:
     write Stuck=Unknown (RuntimeUnreachable)
     write Findings=Unknown (RuntimeUnreachable)
+  at 1m10s:
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic is not acting, because the pod has the annotation podmedic.io/ignore. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
+    write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
