@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
 	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
+	batchclient "k8s.io/client-go/kubernetes/typed/batch/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/podmedic/podmedic/agent/internal/client/status"
@@ -99,5 +100,9 @@ func (o *statusOptions) clients() (status.Clients, error) {
 		return status.Clients{}, err
 	}
 	apps, err := appsclient.NewForConfig(connection)
-	return status.Clients{Core: core, Apps: apps}, err
+	if err != nil {
+		return status.Clients{}, err
+	}
+	batch, err := batchclient.NewForConfig(connection)
+	return status.Clients{Core: core, Apps: apps, Batch: batch}, err
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
-// Clients are the parts of the API that Read uses. Batch is needed only for a Job.
+// Clients are the parts of the API that Read uses.
 type Clients struct {
 	Core  coreclient.PodsGetter
 	Apps  appsclient.StatefulSetsGetter

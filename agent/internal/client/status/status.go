@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
+	batchclient "k8s.io/client-go/kubernetes/typed/batch/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/pager"
 
@@ -22,8 +23,9 @@ import (
 
 // Clients are the parts of the API that Find reads.
 type Clients struct {
-	Core coreclient.CoreV1Interface
-	Apps appsclient.StatefulSetsGetter
+	Core  coreclient.CoreV1Interface
+	Apps  appsclient.StatefulSetsGetter
+	Batch batchclient.JobsGetter
 }
 
 // Query says which pods to look at.

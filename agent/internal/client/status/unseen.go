@@ -117,14 +117,16 @@ func (u *unseen) unscheduled(ctx context.Context, pod *corev1.Pod) []finding {
 	decision, _ := reconcile.Settle(&in, func(needs reconcile.Needs) error {
 		if controller := metav1.GetControllerOfNoCopy(pod); needs.Owner > 0 {
 			in.Lookups.Owner = u.owners.get(pod.Namespace, string(controller.UID), func() (*reconcile.Owner, error) {
-				return owner.Clients{Core: u.clients.Core, Apps: u.clients.Apps}.Read(ctx, pod.Namespace, controller)
+				return owner.Clients{Core: u.clients.Core, Apps: u.clients.Apps, Batch: u.clients.Batch}.Read(ctx, pod.Namespace, controller)
 			})
 		}
 		return nil
 	})
 	var findings []finding
 	for _, f := range decision.Findings {
-		findings = append(findings, finding{f.Report(u.now), metav1.NewTime(f.Since)})
+		if !f.DueAt.After(u.now) {
+			findings = append(findings, finding{f.Report(u.now), metav1.NewTime(f.Since)})
+		}
 	}
 	return findings
 }
