@@ -57,7 +57,7 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	}
 	if needsTrial(containers, request.Targets, c.index.announcedExit) {
 		if err := c.prove(ctx, sandbox); err != nil {
-			return fmt.Errorf("trial: %w", err)
+			return fmt.Errorf("check that the sidecar can be replaced: %w", err)
 		}
 	}
 

@@ -26,14 +26,14 @@ func (c *Client) create(ctx context.Context, sandbox sandboxSetup, config *runti
 	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
 	reply, err := c.runtime.CreateContainer(ctx, &runtimeapi.CreateContainerRequest{PodSandboxId: string(sandbox.id), Config: config, SandboxConfig: sandbox.config})
-	return reconcile.ContainerID(reply.GetContainerId()), failed("create the stand-in", err)
+	return reconcile.ContainerID(reply.GetContainerId()), failed("create the replacement container", err)
 }
 
 func (c *Client) start(ctx context.Context, id reconcile.ContainerID) error {
 	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
 	_, err := c.runtime.StartContainer(ctx, &runtimeapi.StartContainerRequest{ContainerId: string(id)})
-	return failed("start the stand-in", err)
+	return failed("start the replacement container", err)
 }
 
 // release tells a stand-in to exit. One that hears of it in neither way exits later by itself.
@@ -60,7 +60,7 @@ func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wanted
 	case err != nil:
 		return err
 	case !exited:
-		return errors.New("the stand-in did not exit")
+		return errors.New("the replacement container did not exit")
 	case last.GetExitCode() != wantedCode:
 		return exitError(last)
 	}
@@ -68,7 +68,7 @@ func (c *Client) awaitExit(ctx context.Context, id reconcile.ContainerID, wanted
 }
 
 func exitError(s *runtimeapi.ContainerStatus) error {
-	return fmt.Errorf("the stand-in exited with code %d (%s)", s.GetExitCode(), s.GetReason())
+	return fmt.Errorf("the replacement container exited with code %d (%s)", s.GetExitCode(), s.GetReason())
 }
 
 // remove keeps trying, since the runtime refuses while a start is still unwinding.
@@ -79,7 +79,7 @@ func (c *Client) remove(ctx context.Context, id reconcile.ContainerID) (err erro
 		}
 		return err == nil
 	})
-	return failed("remove the stand-in", err)
+	return failed("remove the replacement container", err)
 }
 
 func (c *Client) removeAll(ctx context.Context, containers []*runtimeapi.ContainerStatus) error {

@@ -35,7 +35,7 @@ func (p *placement) conclude(ctx context.Context) error {
 	case p.err != nil:
 		return p.withdraw(ctx)
 	case standIn == nil || unstarted(standIn):
-		return errors.Join(errors.New("the stand-in ended before its time"), p.withdraw(ctx))
+		return errors.Join(errors.New("the replacement container ended before its time"), p.withdraw(ctx))
 	}
 	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
 		return err

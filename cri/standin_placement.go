@@ -23,7 +23,7 @@ import (
 // cannot be removed in one step, so the stand-in runs until both are gone.
 const covers = 2
 
-var errClockBehind = errors.New("the node's clock is behind the sidecar's creation time, so the kubelet would ignore a stand-in")
+var errClockBehind = errors.New("the node's clock is behind the sidecar's creation time, so the kubelet would ignore a replacement container")
 
 // placement is the making of one sidecar's stand-in.
 type placement struct {

@@ -32,7 +32,7 @@ const (
 	// releaseSignal does no harm if it comes before its handler is in place. SIGTERM would end the process with code 2.
 	releaseSignal = syscall.SIGALRM
 
-	notice = "podmedic: a stand-in exits 0 in this sidecar's place, so that the sidecar neither holds the pod up nor decides its outcome.\n"
+	notice = "podmedic: another container exits 0 in this sidecar's place, so that the sidecar neither keeps the pod from ending nor decides its outcome.\n"
 )
 
 // Since this package imports only the standard library, it takes over before the Kubernetes libraries
