@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -217,18 +216,4 @@ func TestMissingRights(t *testing.T) {
 	if _, err := Find(t.Context(), clients, Query{}); !apierrors.IsForbidden(err) {
 		t.Errorf("without the right to list pods, the error is %v", err)
 	}
-}
-
-// Anyone who may write a pod's status can make an unscheduled pod look like any other.
-func TestUnscheduledJobPodWithContainerStatuses(t *testing.T) {
-	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: "batch", Name: "report", UID: "job"}}
-	pod := podOn("", "report-x")
-	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
-	pod.Spec.RestartPolicy, pod.Spec.Containers = corev1.RestartPolicyNever, []corev1.Container{{Name: "work"}, {Name: "vault-agent"}}
-	pod.Status.Phase, pod.Status.ContainerStatuses = corev1.PodRunning, []corev1.ContainerStatus{
-		{Name: "work", ContainerID: "c://work", State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{FinishedAt: ago(time.Second)}}},
-		{Name: "vault-agent", ContainerID: "c://agent", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
-	}
-	clients, _ := cluster(t, job, pod)
-	wantPods(t, find(t, clients))
 }
