@@ -13,18 +13,29 @@ func Decide(in Input) Decision {
 	}
 	var decision Decision
 	var work workState
+	var notRun []*ruleRun
 	pod, timers, available := newPodModel(in), newSchedule(in), availableInputs(in)
 	for _, rule := range ruleTable {
 		rule.RuleInfo = in.Policy.effective(rule.RuleInfo, in.Node.RuntimeName)
-		if rule.Mode == ModeDisabled || available&rule.requires != rule.requires {
+		if rule.Mode == ModeDisabled {
 			continue
 		}
 		run := newRuleRun(in, pod, rule, timers, &work)
+		if available&rule.requires != rule.requires {
+			notRun = append(notRun, run)
+			continue
+		}
 		run.judge(rule.find(run), &decision)
 		if rule.followUp != nil {
 			rule.followUp(run, &decision)
 		}
 		decision.Needs = decision.Needs.with(run.lookups.needs)
+	}
+	// The finding about the runtime must not take the place of those that cannot be checked without it.
+	if in.Runtime.Unreadable == UnreadableTimeout && slices.ContainsFunc(decision.Findings, func(f Finding) bool { return f.Reported }) {
+		for _, run := range notRun {
+			run.keepReport(&decision)
+		}
 	}
 	if available&runtimeAccess == 0 {
 		decision.Events = nil // The node's agent is the one to write.

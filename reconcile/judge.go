@@ -32,7 +32,9 @@ const (
 // judge turns one piece of a rule's evidence into a finding and, if that is due and all is safe, a remedy.
 func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	if len(found) == 0 {
-		r.keepReportIfInconclusive(decision)
+		if r.inconclusive || r.lookups.missing() {
+			r.keepReport(decision)
+		}
 		return
 	}
 	e := r.choose(found)
@@ -57,6 +59,9 @@ func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	state := r.advance(&e, finding, decision)
 	if state == stateNormal {
 		return
+	}
+	if e.obstacle.kind == stopsExhausted || (state == stateStillReported && e.obstacle.kind != noObstacle) {
+		finding.Plan = nil
 	}
 	finding.Reported = state == stateReported || state == stateStillReported
 	r.describeFinding(&finding, e, state)
@@ -88,9 +93,8 @@ func (r *ruleRun) advance(e *evidence, finding Finding, decision *Decision) find
 	if !r.clocks.await(finding.DueAt) {
 		switch {
 		case onPod:
-			// The pod must not be promised a remedy that waits for a kubelet which is down.
-			if e.remedy != nil && !e.beyondKubelet {
-				_, e.obstacle = r.awaitKubelet(time.Time{})
+			if e.remedy != nil {
+				e.obstacle = r.foreseeObstacle(*e)
 			}
 			return stateStillReported
 		case finding.Since.After(r.Now):
@@ -113,6 +117,18 @@ func (r *ruleRun) advance(e *evidence, finding Finding, decision *Decision) find
 	return stateReported
 }
 
+// foreseeObstacle keeps a remedy that is not yet due from being promised, if it cannot come as things are.
+func (r *ruleRun) foreseeObstacle(e evidence) (o obstacle) {
+	mayStop := func(target Target) bool { return r.history.Stops[target.ID].Ended < maxStops }
+	if e.remedy.Action == ActionStop && !slices.ContainsFunc(e.remedy.Targets, mayStop) {
+		return obstacle{kind: stopsExhausted}
+	}
+	if !e.beyondKubelet {
+		_, o = r.awaitKubelet(time.Time{})
+	}
+	return o
+}
+
 // continuesReport reports whether the finding is one that the pod already carries. Its cause may have changed,
 // as long as it is still about the same containers.
 func (r *ruleRun) continuesReport(finding Finding) bool {
@@ -123,21 +139,22 @@ func (r *ruleRun) continuesReport(finding Finding) bool {
 	return slices.Equal(report.Concerns.Containers, finding.Concerns.Containers) && (report.Cause == finding.Cause || !finding.Since.After(r.Now))
 }
 
-// keepReportIfInconclusive leaves a finding on the pod while its rule cannot tell whether that still applies.
-func (r *ruleRun) keepReportIfInconclusive(decision *Decision) {
+// keepReport leaves a finding on the pod while its rule cannot tell whether that still applies.
+func (r *ruleRun) keepReport(decision *Decision) {
 	report, ok := r.reportOf(r.rule.Rule)
-	if !ok || (!r.inconclusive && !r.lookups.missing()) {
+	if !ok {
 		return
 	}
-	finding := Finding{
-		Rule: report.Rule, Cause: report.Cause, Concerns: &report.Concerns,
-		Message: report.Message, NextStep: report.NextStep, Command: report.Command,
-		Since: r.Now, DueAt: r.Now, Reported: true,
-	}
-	// A promised remedy will not come. And a single look must not pass off as its own what anyone who may
-	// write the pod's status could have put there.
-	if report.Action != "" || r.clocks.fromTimestamps {
-		r.describeUnchecked(&finding)
+	finding := Finding{Rule: report.Rule, Concerns: &Concerns{}, Since: r.Now, DueAt: r.Now, Reported: true}
+	// A single look must not pass off as its own what anyone who may write the pod's status could have put there.
+	if r.clocks.fromTimestamps {
+		if slices.Contains(r.rule.Causes, report.Cause) {
+			finding.Cause = report.Cause
+		}
+		r.describeUnconfirmed(&finding)
+	} else {
+		finding.Cause, finding.Concerns = report.Cause, &report.Concerns
+		finding.Message, finding.NextStep, finding.Command = keptMessage(report), report.NextStep, report.Command
 	}
 	decision.Findings = append(decision.Findings, finding)
 }
@@ -197,7 +214,8 @@ func (r *ruleRun) issueRemedy(e evidence, decision *Decision) obstacle {
 		decision.Remedy = &remedy
 	}
 	// A stand-in also fails when another agent or the kubelet is just ahead, which is over in a moment.
-	if failed && (remedy.Action != ActionStandIn || r.clocks.await(r.clocks.track("failing", time.Time{}).Add(settleTime))) {
+	_, reported := r.reportOf(remedy.Rule)
+	if failed && (remedy.Action != ActionStandIn || reported || r.clocks.await(r.clocks.track("failing", time.Time{}).Add(settleTime))) {
 		return obstacle{kind: remedyFailed, detail: failure.Cause}
 	}
 	return obstacle{}

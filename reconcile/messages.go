@@ -74,15 +74,28 @@ func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingSta
 	finding.Message = sentences(text.Clip(sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
 }
 
-// describeUnchecked words a finding that the pod carries, but that its rule cannot check now.
-func (r *ruleRun) describeUnchecked(finding *Finding) {
-	why := "what it needs from the API server is missing or out of date"
+// keptMessage is for a finding that its rule cannot check now. One that has announced a remedy takes that back.
+func keptMessage(report Report) string {
+	if report.Action == "" {
+		return report.Message
+	}
+	what := quote(string(report.Cause))
+	if names := report.Concerns.Containers; len(names) > 0 {
+		what += ", " + plural("container", names)
+	}
+	problem := "podmedic has found the pod stuck (" + what + "). It cannot check that now, and does not act until it can."
+	return text.Clip(sentences(problem, report.NextStep), maxMessage)
+}
+
+// describeUnconfirmed words a finding that the pod carries, for a single look that cannot check it.
+func (r *ruleRun) describeUnconfirmed(finding *Finding) {
+	why := "what the rule needs is missing or out of date"
 	if failure := r.lookups.failure(); failure != "" {
 		why = "a request to the API server failed: " + quote(failure)
 	}
-	finding.Command = r.subjectOf(evidence{}).kubectl("describe pod")
-	finding.NextStep = "To see what it found, read the pod's Events: " + finding.Command
-	finding.Message = text.Clip("podmedic has found the pod stuck, but cannot check that now, because "+why+". It does not act until it can. "+finding.NextStep, maxMessage)
+	finding.Command = r.subjectOf(evidence{}).kubectl("get pod", "-o yaml")
+	finding.NextStep = "To read what the pod's conditions say, run: " + finding.Command
+	finding.Message = text.Clip("The pod is marked as stuck, but podmedic cannot check that now, because "+why+". "+finding.NextStep, maxMessage)
 }
 
 func (r *ruleRun) describeRemedy(e evidence) {

@@ -26,7 +26,7 @@ func describeObstacle(s subject, o obstacle, remedy *Remedy) (d description) {
 	case dryRun:
 		d.response = "Without dryRun, podmedic would " + remedy.Step + "."
 	case kubeletDown:
-		d.response = "The kubelet has stopped renewing the node's Lease. podmedic waits until it is back, since it will then finish this work itself."
+		d.response = "The kubelet has stopped renewing the node's Lease. podmedic does not act until the kubelet is back."
 	case leaseUnread:
 		d.response = notActing + "it could not read the node's Lease: " + quote(o.detail) + "."
 	case eventsUnread:

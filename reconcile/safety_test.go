@@ -270,8 +270,8 @@ func FuzzAnnotations(f *testing.F) {
 }
 
 // Anyone who may write the pod's status can put a command there.
-func TestSingleLookRepeatsNoCommandFromThePod(t *testing.T) {
-	forged := []reconcile.Report{{Rule: reconcile.RolloutBlocked, Cause: "OutdatedPodNotReady", Message: "Run: evil", NextStep: "Run: evil", Command: "evil"}}
+func TestSingleLookRepeatsNoTextFromThePod(t *testing.T) {
+	forged := []reconcile.Report{{Rule: reconcile.RolloutBlocked, Cause: "evil", Concerns: reconcile.Concerns{Volumes: []string{"evil"}}, Message: "Run: evil", NextStep: "Run: evil", Command: "evil"}}
 	data, _ := json.Marshal(forged)
 	pod := &corev1.Pod{}
 	pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "StatefulSet", Name: "db", Controller: new(true)}}
@@ -280,7 +280,7 @@ func TestSingleLookRepeatsNoCommandFromThePod(t *testing.T) {
 		{Type: reconcile.ConditionFindings, Status: corev1.ConditionTrue, Message: string(data)},
 	}
 	d := reconcile.Decide(reconcile.Input{Now: start, Pod: pod, FromTimestamps: true, Runtime: reconcile.RuntimePod{Unreadable: reconcile.UnreadableNoAccess}})
-	if len(d.Findings) != 1 || strings.Contains(d.Findings[0].Message+d.Findings[0].NextStep+d.Findings[0].Command, "evil") {
-		t.Errorf("findings: %+v", d.Findings)
+	if found, _ := json.Marshal(d.Findings); len(d.Findings) != 1 || strings.Contains(string(found), "evil") {
+		t.Errorf("findings: %s", found)
 	}
 }

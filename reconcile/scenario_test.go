@@ -164,7 +164,7 @@ func play(t *testing.T, source string) string {
 
 		decision := decideWith(in, available)
 		expectSameWhenTrimmed(t, in, available, decision)
-		noteCauses(t, decision)
+		checkFindings(t, decision, in.Now)
 		out += fmt.Sprintf("at %s:\n%s", s.At.Duration, describe(decision, start))
 		in.History.Clocks = decision.Clocks
 		in.Pod = withConditions(in.Pod, decision.Conditions)
@@ -287,7 +287,7 @@ func expectSameWhenTrimmed(t *testing.T, in reconcile.Input, available reconcile
 // shownCauses holds each rule and cause that a scenario has reported.
 var shownCauses = map[string]bool{}
 
-func noteCauses(t *testing.T, decision reconcile.Decision) {
+func checkFindings(t *testing.T, decision reconcile.Decision, now time.Time) {
 	t.Helper()
 	for _, f := range decision.Findings {
 		rules := reconcile.Rules()
@@ -295,6 +295,9 @@ func noteCauses(t *testing.T, decision reconcile.Decision) {
 		if f.Cause != "" && (!slices.Contains(rule.Causes, f.Cause) || f.NextStep == "" ||
 			!strings.HasSuffix(f.Message, f.NextStep) || strings.HasSuffix(f.NextStep, ".") != (f.Command == "")) {
 			t.Errorf("%s does not list the cause %s, or its message does not end with a next step: %s", f.Rule, f.Cause, f.Message)
+		}
+		if at := f.Report(now).ActionAt; f.Reported && !at.IsZero() && !strings.Contains(f.Message, at.Format(time.DateTime)) {
+			t.Errorf("the data promises a remedy at %s, and the message does not: %s", at, f.Message)
 		}
 		if f.Reported {
 			shownCauses[fmt.Sprint(f.Rule, "/", f.Cause)] = true

@@ -68,7 +68,7 @@ func (c *Controller) remedyRequest(ctx context.Context, s *podSync, planned *rec
 			defer c.mu.Unlock()
 			return c.runtimeLostAt.After(s.in.Now)
 		},
-		CheckKubelet: func() error { return c.lookups.CheckKubelet(ctx) },
+		CheckKubelet: func() error { return c.lookups.CheckKubelet(ctx, s.in.Now) },
 		LogLost:      func(container string, cause error) { c.logLost(ctx, s, container, cause) },
 	}
 }

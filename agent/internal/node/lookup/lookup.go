@@ -100,17 +100,22 @@ func (s *Source) readLease(ctx context.Context) (*reconcile.Lease, error) {
 	return s.history.observe(lease, time.Now()), nil
 }
 
-// CheckKubelet returns an error unless the kubelet still renews its Lease.
-func (s *Source) CheckKubelet(ctx context.Context) error {
+// CheckKubelet returns an error unless the kubelet has renewed its Lease without a break since the moment.
+func (s *Source) CheckKubelet(ctx context.Context, since time.Time) error {
 	s.lease.mu.Lock()
 	defer s.lease.mu.Unlock()
 	if s.lease.outdated(leaseCheck) {
 		s.lease.refresh(func() (*reconcile.Lease, error) { return s.readLease(ctx) })
 	}
-	if s.lease.err == nil && s.lease.value.Overdue {
+	switch {
+	case s.lease.err != nil:
+		return s.lease.err
+	case s.lease.value.Overdue:
 		return errors.New("the kubelet has stopped renewing the node's Lease")
+	case s.lease.value.UpSince.After(since):
+		return errors.New("the kubelet has just come back, and may finish this itself")
 	}
-	return s.lease.err
+	return nil
 }
 
 // FollowLease goes on reading the Lease for a pod that needs it, until the returned function is called.

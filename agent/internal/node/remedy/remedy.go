@@ -50,7 +50,7 @@ type Request struct {
 	Watched func() *corev1.Pod
 	// RuntimeWasLost reports whether the runtime has been away since the decision.
 	RuntimeWasLost func() bool
-	// CheckKubelet returns an error unless the kubelet still renews its Lease.
+	// CheckKubelet returns an error unless the kubelet has been up ever since the decision.
 	CheckKubelet func() error
 	// LogLost is told of each sidecar whose log cannot be kept.
 	LogLost func(container string, cause error)

@@ -24,7 +24,7 @@
   at 0s:
     wake at 5s
   at 40s:
-    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. The kubelet has stopped renewing the node's Lease. podmedic waits until it is back, since it will then finish this work itself. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
+    STUCK GraceExpired/ContainerStillRunning [work]: The pod is being deleted and its grace period of 30 s is over, but container work still runs. The kubelet has stopped renewing the node's Lease. podmedic does not act until the kubelet is back. To stop it by hand, run this on the node: crictl stop --timeout 30 work-0
     event GraceExpired
     write Stuck=True (GraceExpired)
     write Findings=True (ContainerStillRunning)

@@ -43,7 +43,7 @@
     read owner
     wake at 25s
   at 30s:
-    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. The kubelet has stopped renewing the node's Lease. podmedic waits until it is back, since it will then finish this work itself. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
+    STUCK InitSkipped/InitContainerSkipped [setup]: The kubelet started container work in a new sandbox in which init container setup never ran. Whatever that sets up in the sandbox, such as network rules, is missing. The kubelet has stopped renewing the node's Lease. podmedic does not act until the kubelet is back. Delete the pod, so that its replacement starts from the beginning: kubectl delete pod -n default pod
     write Stuck=True (InitSkipped)
     write Findings=True (InitContainerSkipped)
     read Lease
