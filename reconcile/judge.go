@@ -118,15 +118,16 @@ func (r *ruleRun) advance(e *evidence, finding Finding, decision *Decision) find
 }
 
 // foreseeObstacle keeps a remedy that is not yet due from being promised, if it cannot come as things are.
-func (r *ruleRun) foreseeObstacle(e evidence) (o obstacle) {
+func (r *ruleRun) foreseeObstacle(e evidence) obstacle {
 	mayStop := func(target Target) bool { return r.history.Stops[target.ID].Ended < maxStops }
-	if e.remedy.Action == ActionStop && !slices.ContainsFunc(e.remedy.Targets, mayStop) {
+	switch {
+	case e.remedy.Action == ActionStop && !slices.ContainsFunc(e.remedy.Targets, mayStop):
 		return obstacle{kind: stopsExhausted}
+	case e.beyondKubelet:
+		return obstacle{}
 	}
-	if !e.beyondKubelet {
-		_, o = r.awaitKubelet(time.Time{})
-	}
-	return o
+	_, silence := r.awaitKubelet(time.Time{})
+	return silence
 }
 
 // continuesReport reports whether the finding is one that the pod already carries. Its cause may have changed,
