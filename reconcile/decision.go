@@ -49,7 +49,8 @@ type Finding struct {
 	DueAt time.Time `json:"dueAt"`
 	// Reported says that the finding belongs on the pod: it is due, and was not remedied at once.
 	Reported bool `json:"reported"`
-	// Plan is the remedy that the policy allows, whether or not its time, DueAt, has come.
+	// Plan is the remedy that the policy allows, whether or not its time, DueAt, has come. It is nil while
+	// that cannot come as things are, such as when the kubelet is down.
 	Plan *Remedy `json:"plan,omitempty"`
 }
 

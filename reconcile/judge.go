@@ -60,7 +60,7 @@ func (r *ruleRun) judge(found []evidence, decision *Decision) {
 	if state == stateNormal {
 		return
 	}
-	if e.obstacle.kind == stopsExhausted || (state == stateStillReported && e.obstacle.kind != noObstacle) {
+	if e.obstacle.kind == stopsExhausted || e.obstacle.kind == kubeletDown || (state == stateStillReported && e.obstacle.kind != noObstacle) {
 		finding.Plan = nil
 	}
 	finding.Reported = state == stateReported || state == stateStillReported
@@ -155,7 +155,7 @@ func (r *ruleRun) keepReport(decision *Decision) {
 		r.describeUnconfirmed(&finding)
 	} else {
 		finding.Cause, finding.Concerns = report.Cause, &report.Concerns
-		finding.Message, finding.NextStep, finding.Command = keptMessage(report), report.NextStep, report.Command
+		finding.Message, finding.NextStep, finding.Command = r.keptMessage(report), report.NextStep, report.Command
 	}
 	decision.Findings = append(decision.Findings, finding)
 }

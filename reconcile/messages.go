@@ -74,17 +74,23 @@ func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingSta
 	finding.Message = sentences(text.Clip(sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
 }
 
-// keptMessage is for a finding that its rule cannot check now. One that has announced a remedy takes that back.
-func keptMessage(report Report) string {
-	if report.Action == "" {
+// keptMessage is for a finding that its rule cannot check now. If only a lookup is missing, the pod itself still
+// shows the fault, so the words stay unless they announce a remedy.
+func (r *ruleRun) keptMessage(report Report) string {
+	runtimeSilent := r.Runtime.Unreadable == UnreadableTimeout
+	if report.Cause == "" || (report.Action == "" && !runtimeSilent) {
 		return report.Message
+	}
+	until := "it has current data from the API server"
+	if runtimeSilent {
+		until = "the container runtime answers"
 	}
 	what := quote(string(report.Cause))
 	if names := report.Concerns.Containers; len(names) > 0 {
 		what += ", " + plural("container", names)
 	}
-	problem := "podmedic has found the pod stuck (" + what + "). It cannot check that now, and does not act until it can."
-	return text.Clip(sentences(problem, report.NextStep), maxMessage)
+	ending := text.Clip(sentences("It cannot check that or act until "+until+".", report.NextStep), maxMessage-leastProblem)
+	return sentences(text.Clip("podmedic found the pod stuck earlier ("+what+").", maxMessage-len(ending)-1), ending)
 }
 
 // describeUnconfirmed words a finding that the pod carries, for a single look that cannot check it.

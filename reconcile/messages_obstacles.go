@@ -38,7 +38,7 @@ func describeObstacle(s subject, o obstacle, remedy *Remedy) (d description) {
 	case remedyFailed:
 		d.response = "podmedic could not " + remedy.Step + ", and will try again: " + quote(o.detail) + "."
 		if remedy.Action == ActionStandIn && !slices.ContainsFunc(s.containers, func(c container) bool { return c.exitCounts }) {
-			d.nextStep = "If that lasts, annotate the pod with " + AnnotationSidecarExit + ": Count, which needs restartPolicy: Never. " +
+			d.nextStep = "If podmedic keeps failing to place the replacement container, annotate the pod with " + AnnotationSidecarExit + ": Count, which needs restartPolicy: Never. " +
 				"podmedic then stops the sidecar itself, and its exit code counts."
 		}
 

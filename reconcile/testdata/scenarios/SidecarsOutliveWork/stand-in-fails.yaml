@@ -26,12 +26,12 @@
     suspect SidecarsOutliveWork/SidecarStillRunning, due at 0s
     wake at 6s
   at 6s:
-    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If that lasts, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If podmedic keeps failing to place the replacement container, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
     event SidecarsOutliveWork
     write Stuck=True (SidecarsOutliveWork)
     write Findings=True (SidecarStillRunning)
     wake at 8s
   at 8s:
-    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If that lasts, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic could not end sidecar proxy so that the pod can finish, and will try again: no such image. If podmedic keeps failing to place the replacement container, annotate the pod with podmedic.io/sidecar-exit: Count, which needs restartPolicy: Never. podmedic then stops the sidecar itself, and its exit code counts.
     REMEDY SidecarsOutliveWork: stand_in [proxy proxy-0]
       Ending sidecar proxy so that the pod can finish. The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending.
