@@ -26,12 +26,17 @@ func (p *placement) conclude(ctx context.Context) error {
 	if err := p.read(ctx); err != nil {
 		return err
 	}
-	// A hand-over's exit code must not stand for a sidecar that has left by itself.
-	if _, exited := p.sidecarExit(); exited && p.target.HandOver {
-		p.err = cmp.Or(p.err, ErrPodChanged)
-	}
 	standIn := p.standIn()
+	_, exited := p.sidecarExit()
 	switch {
+	// A hand-over's exit code must not stand for a sidecar that has left by itself.
+	case exited && p.target.HandOver:
+		p.err = cmp.Or(p.err, ErrPodChanged)
+		return p.withdraw(ctx)
+	// Another agent has gone on with it, and the kubelet may be ending the pod on its word.
+	case p.err != nil && p.uncovered(standIn):
+		p.err = ErrPodChanged
+		return nil
 	case p.err != nil:
 		return p.withdraw(ctx)
 	case standIn == nil || unstarted(standIn):
@@ -46,6 +51,11 @@ func (p *placement) conclude(ctx context.Context) error {
 		return errors.Join(err, p.withdraw(ctx))
 	}
 	return err
+}
+
+// uncovered reports whether the stand-in has been started and has lost a cover.
+func (p *placement) uncovered(standIn *runtimeapi.ContainerStatus) bool {
+	return standIn != nil && !unstarted(standIn) && len(p.own)-slices.Index(p.own, standIn) <= covers
 }
 
 // withdraw removes the stand-in while it is still covered, and then the covers.

@@ -24,6 +24,7 @@ func TestOwnAgents(t *testing.T) {
 	scene.NewStage(t, node.Options{}).RunInTurn(t, []scene.Scenario{
 		{Name: "configured-linger", Play: configuredLinger},
 		{Name: "sidecar-leaves-before-start", Play: sidecarLeavesBeforeStart},
+		{Name: "overtaken-by-another-agent", Play: overtakenByAnotherAgent},
 		{Name: "killed-in-start-never", Play: killedInStart(corev1.RestartPolicyNever)},
 		{Name: "killed-in-start-on-failure", Play: killedInStart(corev1.RestartPolicyOnFailure)},
 		{Name: "sidecar-from-the-future", Play: clockSteppedBack(kubeletsOwn, time.Hour)},
@@ -65,6 +66,32 @@ func sidecarLeavesBeforeStart(s *scene.Scene) {
 		pod.AwaitOutcome(corev1.PodSucceeded)
 	})
 	pod.ExpectNotes("proxy", start, done)
+}
+
+// One agent starts the stand-in, and hears of that only when another has finished with it.
+func overtakenByAnotherAgent(s *scene.Scene) {
+	drain := s.Gate("drain")
+	slow := workload.Server("proxy", "until gate drain; do :; done; "+workload.Drain(0, 143)).PreStop("")
+	job, endWork := startJob(s, withProxy(gatedWork, slow).Linger(0).Grace(hour))
+	pod := job.Pod()
+	resume := make(chan struct{})
+	starts := watchStarts(standIn, func(context.Context) {})
+	hooks := starts.hooks()
+	noteCreation := hooks.After
+	hooks.After = func(ctx context.Context, request, reply proto.Message) {
+		noteCreation(ctx, request, reply)
+		if is[*runtimeapi.StartContainerRequest](request) && starts.starting.Load() != nil {
+			<-resume
+		}
+	}
+	withAgent(s, behindProxy(s, hooks), func(*testagent.Process) {
+		defer close(resume)
+		endWork()
+		starts.await(s)
+		withAgent(s, testagent.ProcessOptions{}, func(*testagent.Process) { pod.AwaitNotes("proxy", start, preStop, term) })
+	})
+	drain()
+	awaitFinished(s, job)
 }
 
 // clockSteppedBack shifts the creation time of one kind of container. The kubelet orders instances by
