@@ -51,8 +51,9 @@ var secondWave = scene.Step{Name: "second wave"}
 // enough for the agent to write ContainersStopped.
 var calm = scene.Step{Name: "calm"}
 
+// TestCurrentKubelet has the machine to itself. Beside other stages, its many pods starve two slow cores
+// so much that the kubelet's own hooks time out.
 func TestCurrentKubelet(t *testing.T) {
-	t.Parallel()
 	stage := scene.NewStage(t, node.Options{KubeletConfig: promptEviction + "\n" + smallLogs})
 	stage.Run(t, []scene.Step{scene.Arranged, scene.AgentUp, secondWave, calm, scene.Finale}, slices.Concat(
 		heldJobs(basicJobs), heldJobs(outcomeJobs), heldJobs(sidecarStateJobs), heldJobs(annotatedJobs),

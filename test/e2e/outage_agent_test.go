@@ -169,7 +169,7 @@ func twoAgents(s *scene.Scene) {
 	}
 
 	s.Await(scene.AgentUp)
-	withAgent(s, testagent.ProcessOptions{Config: everyRuleActs}, func(*testagent.Process) {
+	withAgent(s, testagent.ProcessOptions{Config: everyRuleActs + fmt.Sprintf("scope: {namespaces: [%s]}", s.Namespace)}, func(*testagent.Process) {
 		endWork()
 		for _, pod := range pods {
 			pod.AwaitOutcome(corev1.PodSucceeded)
