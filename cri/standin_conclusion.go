@@ -27,19 +27,20 @@ func (p *placement) conclude(ctx context.Context) error {
 		return err
 	}
 	standIn := p.standIn()
+	started := standIn != nil && !unstarted(standIn)
 	_, exited := p.sidecarExit()
 	switch {
 	// A hand-over's exit code must not stand for a sidecar that has left by itself.
 	case exited && p.target.HandOver:
 		p.err = cmp.Or(p.err, ErrPodChanged)
 		return p.withdraw(ctx)
-	// Another agent has gone on with it, and the kubelet may be ending the pod on its word.
-	case p.err != nil && p.uncovered(standIn):
-		p.err = ErrPodChanged
-		return nil
+	// Another agent has gone on with a stand-in, and the kubelet may be ending the pod on its word.
+	case (p.err != nil || !started) && slices.ContainsFunc(p.own, p.mustStay):
+		p.err, p.own = ErrPodChanged, slices.DeleteFunc(p.own, p.mustStay)
+		return p.withdraw(ctx)
 	case p.err != nil:
 		return p.withdraw(ctx)
-	case standIn == nil || unstarted(standIn):
+	case !started:
 		return errors.Join(errors.New("the replacement container ended before its time"), p.withdraw(ctx))
 	}
 	if err := p.client.removeAll(ctx, slices.Concat(only(p.own, unstarted), p.stale)); err != nil {
@@ -53,9 +54,9 @@ func (p *placement) conclude(ctx context.Context) error {
 	return err
 }
 
-// uncovered reports whether the stand-in has been started and has lost a cover.
-func (p *placement) uncovered(standIn *runtimeapi.ContainerStatus) bool {
-	return standIn != nil && !unstarted(standIn) && len(p.own)-slices.Index(p.own, standIn) <= covers
+// mustStay reports whether the instance has been uncovered, and has not failed since.
+func (p *placement) mustStay(s *runtimeapi.ContainerStatus) bool {
+	return idOf(s) == p.uncovered && p.runsOrSucceeded(s)
 }
 
 // withdraw removes the stand-in while it is still covered, and then the covers.

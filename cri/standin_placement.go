@@ -43,6 +43,8 @@ type placement struct {
 
 	// starting is the instance that has been asked to start.
 	starting reconcile.ContainerID
+	// uncovered is the instance that has been seen to run or succeed with less than all its covers.
+	uncovered reconcile.ContainerID
 	// contested says that another agent may be at work on the same stand-in.
 	contested bool
 	// err is the result of startHidden.
@@ -112,6 +114,11 @@ func (p *placement) read(ctx context.Context) (err error) {
 		}
 	}
 	p.sidecar, p.own, p.stale, p.hadSidecar = sidecar, own, stale, p.hadSidecar || sidecar != nil
+	for _, s := range own[max(len(own)-covers, 0):] {
+		if p.runsOrSucceeded(s) {
+			p.uncovered = idOf(s)
+		}
+	}
 	return nil
 }
 
@@ -157,6 +164,10 @@ func (p *placement) wantedCode() int32 {
 
 func (p *placement) succeeded(s *runtimeapi.ContainerStatus) bool {
 	return s != nil && plainState(s) == reconcile.StateExited && s.GetExitCode() == p.wantedCode()
+}
+
+func (p *placement) runsOrSucceeded(s *runtimeapi.ContainerStatus) bool {
+	return plainState(s) == reconcile.StateRunning || p.succeeded(s)
 }
 
 func unstarted(s *runtimeapi.ContainerStatus) bool { return plainState(s) == reconcile.StateCreated }

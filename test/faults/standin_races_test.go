@@ -100,6 +100,34 @@ func TestKilledDuringTheStart(t *testing.T) {
 	pod.AwaitStandIn(sidecar)
 }
 
+// A second agent's cover can arrive after the stand-in has exited, when the kubelet is already ending the pod.
+func TestStandInStaysUnderALateCover(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := heldPod(n, "pod")
+	var cover atomic.Pointer[runtimeapi.CreateContainerRequest]
+	intercept(n, fakecri.CreateContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if strings.HasPrefix(call.Container, "podmedic-cover") {
+			cover.Store(call.Request.(*runtimeapi.CreateContainerRequest))
+		}
+		return serve()
+	})
+	agent := n.StartAgent("")
+	pod.AwaitStandIn(sidecar)
+	agent.Kill()
+	standIn := pod.Instances(sidecar)[1].GetId()
+	n.Runtime.Create(pod.Sandbox, cover.Load().GetConfig())
+
+	intercept(n, fakecri.StartContainer, func(_ context.Context, call fakecri.Call, _ fakecri.Serve) (proto.Message, error) {
+		n.Runtime.Exit(call.Request.(*runtimeapi.StartContainerRequest).GetContainerId(), 128)
+		return nil, errors.New("injected")
+	})
+	n.StartAgent("")
+	n.Await("the covers to go", func() bool { return len(pod.Instances(sidecar)) <= 2 })
+	instances := pod.Instances(sidecar)
+	expect(t, "the newest instance", instances[len(instances)-1].GetId(), standIn)
+}
+
 // The kubelet may look after any call. It fails the pod if the newest instance has failed, or waits above one that has exited.
 func TestNoCallShowsAFailure(t *testing.T) {
 	t.Parallel()

@@ -79,6 +79,13 @@ func (r *Runtime) RunContainer(sandboxID string, pod *corev1.Pod, spec *corev1.C
 	return c.status.GetId()
 }
 
+// Create makes a container as another client of the runtime would.
+func (r *Runtime) Create(sandboxID string, config *runtimeapi.ContainerConfig) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.create(r.sandboxes[sandboxID], config)
+}
+
 // Exit ends a container that has not exited yet.
 func (r *Runtime) Exit(id string, code int32) {
 	r.mu.Lock()
