@@ -16,6 +16,10 @@ func needlessStandIns(r *ruleRun) []ContainerID {
 		if c.role == RoleDeclaredSidecar && r.sidecarState(c) == sidecarHandingOver && !r.kubeletSeesAllExited() && !r.beingEnded() {
 			continue
 		}
+		// A sidecar that runs gets a stand-in only after the API has shown the work's exit. So another agent is ahead of this one's watch.
+		if c.newestByKubelet().MayRun() && r.workEndsUnseen() && !r.beingEnded() {
+			continue
+		}
 		unstarted := filter(c.standIns, func(inst instance) bool { return inst.State == StateCreated })
 		started := filter(c.standIns, func(inst instance) bool { return inst.State != StateCreated })
 		// One that has done its job stays, unless it would end a pod whose sidecar still runs. So does the

@@ -17,6 +17,16 @@ func (p *podModel) workConfirmed() bool {
 	return p.workFinished() && !slices.ContainsFunc(p.withRole(RoleMain), func(c container) bool { return !c.apiShowsExit() })
 }
 
+// workEndsUnseen reports whether the main containers have exited for good, and the API does not yet show that.
+func (p *podModel) workEndsUnseen() bool {
+	mains := p.withRole(RoleMain)
+	mayRun := func(c container) bool {
+		inst := c.newest()
+		return inst.State != StateExited || !inst.inActiveSandbox || p.restartsAfter(c, inst.ExitCode)
+	}
+	return !slices.ContainsFunc(mains, mayRun) && slices.ContainsFunc(mains, func(c container) bool { return !c.apiShowsExit() })
+}
+
 func (p *podModel) workFailed() bool {
 	return slices.ContainsFunc(p.withRole(RoleMain), func(c container) bool { return c.newest().ExitCode != 0 })
 }

@@ -1,0 +1,23 @@
+# An agent whose watch is late leaves alone the stand-in that another agent is placing, unless the pod is deleted.
+- at: 0s
+  pod:
+    metadata:
+      annotations: {podmedic.io/sidecars: proxy}
+    spec:
+      containers: [{name: work}, {name: proxy}]
+  containers: [{id: work-0, state: Running}, {id: proxy-0, state: Running}]
+  shown: true
+- at: 1s
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}, {id: proxy-1, state: Running, standIn: true}, {id: proxy-2, state: Created, standIn: true}, {id: proxy-3, state: Created, standIn: true}]
+- at: 2s
+  pod: {metadata: {deletionTimestamp: "2026-01-01T00:00:32Z", deletionGracePeriodSeconds: 30}}
+
+--- # decisions
+|
+  at 0s:
+    nothing
+  at 1s:
+    wake at 46s
+  at 2s:
+    DISCARD [proxy-1 proxy-3 proxy-2]
+    wake at 7s
