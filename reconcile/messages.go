@@ -75,21 +75,22 @@ func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingSta
 }
 
 // keptMessage is for a finding that its rule cannot check now. If only a lookup is missing, the pod itself still
-// shows the fault, so the words stay unless they announce a remedy.
+// shows the fault, so the words stay unless they announce a remedy. The new words stay too, so they fit either outage.
 func (r *ruleRun) keptMessage(report Report) string {
-	runtimeSilent := r.Runtime.Unreadable == UnreadableTimeout
-	if report.Cause == "" || (report.Action == "" && !runtimeSilent) {
+	if report.Cause == "" || (report.Action == "" && r.Runtime.Unreadable != UnreadableTimeout) {
 		return report.Message
 	}
-	until := "it has current data from the API server"
-	if runtimeSilent {
-		until = "the container runtime answers"
-	}
 	what := quote(string(report.Cause))
-	if names := report.Concerns.Containers; len(names) > 0 {
-		what += ", " + plural("container", names)
+	name := func(kind string, names []string) {
+		if len(names) > 0 {
+			what += ", " + plural(kind, names)
+		}
 	}
-	ending := text.Clip(sentences("It cannot check that or act until "+until+".", report.NextStep), maxMessage-leastProblem)
+	name("container", report.Concerns.Containers)
+	name("volume", report.Concerns.Volumes)
+	name("device claim", report.Concerns.DeviceClaims)
+	name("finalizer", report.Concerns.Finalizers)
+	ending := text.Clip(sentences("It cannot check that again until both the container runtime and the API server answer.", report.NextStep), maxMessage-leastProblem)
 	return sentences(text.Clip("podmedic found the pod stuck earlier ("+what+").", maxMessage-len(ending)-1), ending)
 }
 

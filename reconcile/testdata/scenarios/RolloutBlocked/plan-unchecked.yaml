@@ -54,13 +54,13 @@
     read owner
     wake at 6m7s
   at 7m0s:
-    STUCK RolloutBlocked/OutdatedPodNotReady: podmedic found the pod stuck earlier (OutdatedPodNotReady). It cannot check that or act until it has current data from the API server. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    STUCK RolloutBlocked/OutdatedPodNotReady: podmedic found the pod stuck earlier (OutdatedPodNotReady). It cannot check that again until both the container runtime and the API server answer. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
     write Stuck=True (RolloutBlocked)
     write Findings=True (OutdatedPodNotReady)
     read owner
     wake at 8m0s
   at 8m0s:
-    STUCK RolloutBlocked/OutdatedPodNotReady: podmedic found the pod stuck earlier (OutdatedPodNotReady). It cannot check that or act until it has current data from the API server. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
+    STUCK RolloutBlocked/OutdatedPodNotReady: podmedic found the pod stuck earlier (OutdatedPodNotReady). It cannot check that again until both the container runtime and the API server answer. A StatefulSet that is created with podManagementPolicy: Parallel does not wait like this, but that field cannot be changed later. Delete the pod, and it comes back on the new revision: kubectl delete pod -n default db-0
     read owner
     wake at 9m0s
   at 9m0s:

@@ -34,7 +34,7 @@
     wake at 1m40s
   at 1m40s:
     STUCK RuntimeStalled/RuntimeCallsTimeOut: Calls to the container runtime about this pod time out, although it answers others. On the node, read the runtime's log, and look for a hung shim or a process in state D. If a restart of the runtime does not help, drain and reboot the node.
-    STUCK DeletionBlocked/FinalizerNotRemoved [example.com/ip]: podmedic found the pod stuck earlier (FinalizerNotRemoved). It cannot check that or act until the container runtime answers. See the controller behind example.com/ip. If it is gone for good, this removes the finalizer and skips its clean-up: kubectl patch pod -n default pod -p '{"metadata":{"$deleteFromPrimitiveList/finalizers":["example.com/ip"]}}'
+    STUCK DeletionBlocked/FinalizerNotRemoved [example.com/ip]: podmedic found the pod stuck earlier (FinalizerNotRemoved, finalizer example.com/ip). It cannot check that again until both the container runtime and the API server answer. See the controller behind example.com/ip. If it is gone for good, this removes the finalizer and skips its clean-up: kubectl patch pod -n default pod -p '{"metadata":{"$deleteFromPrimitiveList/finalizers":["example.com/ip"]}}'
     event RuntimeStalled
     write Stuck=True (RuntimeStalled)
     write Findings=True (RuntimeCallsTimeOut)
