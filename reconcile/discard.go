@@ -17,7 +17,7 @@ func needlessStandIns(r *ruleRun) []ContainerID {
 			continue
 		}
 		// A sidecar that runs gets a stand-in only after the API has shown the work's exit. So another agent is ahead of this one's watch.
-		if c.newestByKubelet().MayRun() && r.workEndsUnseen() && !r.beingEnded() {
+		if sidecar := c.newestByKubelet(); sidecar.MayRun() && !sidecar.ExitAnnounced && r.workEndsUnseen() && !r.beingEnded() {
 			continue
 		}
 		unstarted := filter(c.standIns, func(inst instance) bool { return inst.State == StateCreated })
