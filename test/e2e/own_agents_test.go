@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"context"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,6 +26,7 @@ func TestOwnAgents(t *testing.T) {
 	scene.NewStage(t, node.Options{}).RunInTurn(t, []scene.Scenario{
 		{Name: "configured-linger", Play: configuredLinger},
 		{Name: "sidecar-leaves-before-start", Play: sidecarLeavesBeforeStart},
+		{Name: "kubelet-wins-the-race", Play: kubeletWinsTheRace},
 		{Name: "overtaken-by-another-agent", Play: overtakenByAnotherAgent},
 		{Name: "killed-in-start-never", Play: killedInStart(corev1.RestartPolicyNever)},
 		{Name: "killed-in-start-on-failure", Play: killedInStart(corev1.RestartPolicyOnFailure)},
@@ -66,6 +69,40 @@ func sidecarLeavesBeforeStart(s *scene.Scene) {
 		pod.AwaitOutcome(corev1.PodSucceeded)
 	})
 	pod.ExpectNotes("proxy", start, done)
+}
+
+// The sidecar fails after the agent's last look at it, and the kubelet sees that before there is a cover. The pod
+// is lost then, but the log that says why must not be.
+func kubeletWinsTheRace(s *scene.Scene) {
+	const lastWords = "out of luck"
+	fail := s.Gate("fail")
+	job, endWork := startJob(s, withProxy(gatedWork, workload.Task("proxy", "gate fail; echo "+lastWords+"; exit 1")).Linger(0))
+	pod := job.Pod()
+	var creating atomic.Bool
+	resume := make(chan struct{})
+	held := behindProxy(s, criproxy.Hooks{Before: func(_ context.Context, request proto.Message) {
+		if create, ok := request.(*runtimeapi.CreateContainerRequest); ok && kindOf(create.Config) != trial {
+			creating.Store(true)
+			<-resume
+		}
+	}})
+	withAgent(s, held, func(*testagent.Process) {
+		release := sync.OnceFunc(func() { close(resume) })
+		defer release()
+		endWork()
+		s.Eventually("the agent to create a stand-in", creating.Load)
+		fail()
+		pod.Await(scene.Exited("proxy", 1))
+		release()
+		pod.Await(scene.Ended)
+	})
+	awaitKubeletsTurn(s)
+	if log := pod.Logs("proxy"); !strings.Contains(log, lastWords) {
+		s.Errorf("the sidecar's log is %q", log)
+	}
+	if left := leftovers(s, pod); len(left) > 0 {
+		s.Errorf("trials or covers are left: %v", left)
+	}
 }
 
 // One agent starts the stand-in, and hears of that only when another has finished with it.

@@ -13,7 +13,10 @@ import (
 func (e Executor) placeStandIns(ctx context.Context, request Request) error {
 	return e.Runtime.Place(ctx, cri.StandInRequest{
 		Pod: request.Pod, Sandbox: request.Runtime.Active.ID, Targets: request.Remedy.Targets,
-		StillWanted: func() bool { return !beingEnded(request.Watched()) },
+		StillWanted: func() bool {
+			pod := request.Watched()
+			return !beingEnded(pod) && !endsByItself(pod, request.Remedy.Targets)
+		},
 		MayShow: func(container string, sidecar reconcile.ContainerID) bool {
 			return !wouldCountRestart(request.Watched(), container, sidecar)
 		},
@@ -44,9 +47,34 @@ func beingEnded(pod *corev1.Pod) bool {
 	})
 }
 
+// endsByItself reports whether the kubelet has seen every container's last exit, a target's own among them,
+// and is therefore stopping the sandbox. A stand-in that ran now could only make it delete that sidecar and
+// its log (pkg/kubelet/pod_container_deletor.go), while the status still names the sidecar.
+func endsByItself(pod *corev1.Pod, targets []reconcile.Target) bool {
+	isTarget := func(status corev1.ContainerStatus) bool {
+		return slices.ContainsFunc(targets, func(target reconcile.Target) bool { return target.ID == reconcile.StatusID(status) })
+	}
+	mayRun := func(status corev1.ContainerStatus) bool { return !showsLastExit(pod, status) }
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, isTarget) && !slices.ContainsFunc(pod.Status.ContainerStatuses, mayRun)
+}
+
+// showsLastExit reports whether the status is certain to stay that of an exit. The kubelet writes no status
+// that takes it back (checkContainerStateTransition in pkg/kubelet/status/status_manager.go).
+func showsLastExit(pod *corev1.Pod, status corev1.ContainerStatus) bool {
+	mayOverridePolicy := func(spec corev1.Container) bool {
+		return len(spec.RestartPolicyRules) > 0 || (spec.Name == status.Name && spec.RestartPolicy != nil)
+	}
+	exit := status.State.Terminated
+	if exit == nil || slices.ContainsFunc(slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers), mayOverridePolicy) {
+		return false
+	}
+	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever || (pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && exit.ExitCode == 0)
+}
+
 // wouldCountRestart reports whether the status is still that of a sidecar which is shown as terminated or
 // may be restarted. From there, a stand-in that the kubelet sees running counts as a restart, but not once
-// it has seen the covers (convertToAPIContainerStatuses in pkg/kubelet/kubelet_pods.go).
+// it has seen the covers (convertToAPIContainerStatuses in pkg/kubelet/kubelet_pods.go). After a last exit
+// the status shows neither.
 func wouldCountRestart(pod *corev1.Pod, container string, sidecar reconcile.ContainerID) bool {
 	if pod == nil {
 		return false
@@ -55,6 +83,6 @@ func wouldCountRestart(pod *corev1.Pod, container string, sidecar reconcile.Cont
 		return spec.Name == container && spec.RestartPolicy != nil
 	})
 	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
-		return reconcile.StatusID(status) == sidecar && (restartable || status.State.Terminated != nil)
+		return reconcile.StatusID(status) == sidecar && (restartable || status.State.Terminated != nil) && !showsLastExit(pod, status)
 	})
 }
