@@ -2,6 +2,7 @@ package twin
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -24,8 +25,8 @@ var allowances = []allowance{
 	{"NotRestarted", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.staysDown) }, livedOnce},
 	{"LeavesByItself", func(p pair) bool { return slices.ContainsFunc(p.sidecars, sidecar.leaves) }, leftBeforeItWasStopped},
 	{"DeletedBeforeStandIn", deletedBeforeStandIn, func(p pair, d difference) bool { return failedInstead(p, d) && showsSidecarsOwnFailure(p) }},
-	{"FailsWithTheWork", failsWithTheWork, failedInstead},
-	{"FailsDuringLinger", failsDuringLinger, failedInstead},
+	{"FailsWithTheWork", failsWithTheWork, lostTheRace},
+	{"FailsDuringLinger", failsDuringLinger, lostTheRace},
 	{"RestartedAfterTheWork", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.failsAfterTheWork) }, restartedAfterTheWork},
 }
 
@@ -116,6 +117,17 @@ func failedInstead(p pair, d difference) bool {
 		slices.Equal(p.native.pods[0].phases, []corev1.PodPhase{corev1.PodSucceeded})
 }
 
+// lostTheRace also allows a pod that has so failed to lack the log of a sidecar that failed it.
+func lostTheRace(p pair, d difference) bool {
+	if s, _ := p.sidecarNamed(d.container); d.fact == lastLogLine && s.ownExitCode != 0 && strings.HasPrefix(d.declared, containerRemoved) {
+		d.fact = phase
+	}
+	return failedInstead(p, d)
+}
+
+// containerRemoved begins what the kubelet sends in place of the log of a container that is gone.
+const containerRemoved = "unable to retrieve container logs"
+
 func failsWithTheWork(p pair) bool {
 	failed, ok := lastSidecarFailed(p)
 	return ok && failed.Before(p.declared.pods[0].workExitShown)
@@ -154,7 +166,8 @@ func (p pair) failsAfterTheWork(s sidecar) bool {
 		!p.declared.pods[0].containers[s.name].noted(left).IsZero()
 }
 
-// restartedAfterTheWork allows such a sidecar a further run, and the Job the failure that this costs it at its backoffLimit.
+// restartedAfterTheWork allows such a sidecar a further run, and the Job the failure that this costs it at its
+// backoffLimit. The Job then deletes the pod, and with it the logs.
 func restartedAfterTheWork(p pair, d difference) bool {
 	var restarts int32
 	restarted := map[string]bool{}
@@ -163,14 +176,14 @@ func restartedAfterTheWork(p pair, d difference) bool {
 		restarts += c.restartCount
 		restarted[s.name] = p.failsAfterTheWork(s) && c.restartCount > 0 && len(c.notes(func(word workload.Note) bool { return word == workload.Start })) > 1
 	}
-	if d.container != "" {
-		return restarted[d.container]
+	if restarted[d.container] {
+		return true
 	}
 	for _, t := range p.mains {
 		restarts += p.declared.pods[0].containers[t.name].restartCount
 	}
 	limitReached := slices.ContainsFunc(p.sidecars, func(s sidecar) bool { return restarted[s.name] }) && restarts >= p.backoffLimit
-	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase)
+	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase || d.fact == lastLogLine)
 }
 
 func later(a, b time.Time) time.Time {

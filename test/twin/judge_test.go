@@ -137,6 +137,8 @@ func TestAllowancesAreNarrow(t *testing.T) {
 		"it leaves with 0, and fails": {never(leaves, 0), madeUp{phase: bad, life: "left", at: 5 * time.Second}, stopped, refused},
 		"it fails with the work":      {never(leaves, 1), madeUp{phase: bad, life: "left", at: 2 * time.Second}, stopped, "FailsWithTheWork LeavesByItself"},
 		"it fails later":              {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second}, stopped, "FailsDuringLinger LeavesByItself"},
+		"it fails, and its log goes":  {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second, log: containerRemoved}, stopped, "FailsDuringLinger LeavesByItself"},
+		"only its log goes":           {never(leaves, 1), madeUp{phase: good, life: "left", at: 5 * time.Second, log: containerRemoved}, stopped, refused},
 
 		"deleted":                      {deleted(afterWork), failedWith(143), stopped, "DeletedBeforeStandIn"},
 		"deleted, and a stand-in dies": {deleted(afterWork), failedWith(128), stopped, refused},
