@@ -119,14 +119,17 @@ func failedInstead(p pair, d difference) bool {
 
 // lostTheRace also allows a pod that has so failed to lack the log of a sidecar that failed it.
 func lostTheRace(p pair, d difference) bool {
-	if s, _ := p.sidecarNamed(d.container); d.fact == lastLogLine && s.ownExitCode != 0 && strings.HasPrefix(d.declared, containerRemoved) {
+	s, _ := p.sidecarNamed(d.container)
+	if logIsGone(d) && s.ownExitCode != 0 && p.declared.pods[d.pod].containers[s.name].exitCode == s.ownExitCode {
 		d.fact = phase
 	}
 	return failedInstead(p, d)
 }
 
-// containerRemoved begins what the kubelet sends in place of the log of a container that is gone.
-const containerRemoved = "unable to retrieve container logs"
+// logIsGone tells the kubelet's or the API's refusal, which has many wordings, from a sidecar's lines, which are single words.
+func logIsGone(d difference) bool {
+	return d.fact == lastLogLine && strings.Contains(d.declared, " ")
+}
 
 func failsWithTheWork(p pair) bool {
 	failed, ok := lastSidecarFailed(p)
@@ -183,7 +186,7 @@ func restartedAfterTheWork(p pair, d difference) bool {
 		restarts += p.declared.pods[0].containers[t.name].restartCount
 	}
 	limitReached := slices.ContainsFunc(p.sidecars, func(s sidecar) bool { return restarted[s.name] }) && restarts >= p.backoffLimit
-	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase || d.fact == lastLogLine)
+	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase || logIsGone(d))
 }
 
 func later(a, b time.Time) time.Time {

@@ -96,10 +96,22 @@ func (m madeUp) outcome() outcome {
 	}
 }
 
+func TestJobAtItsBackoffLimitMayLoseLogsButNotCutThem(t *testing.T) {
+	p := plan{restartPolicy: corev1.RestartPolicyOnFailure, deletion: notDeleted, mains: []task{{name: "work"}},
+		sidecars: []sidecar{{name: "sidecar", ending: leaves, ownExitCode: 1}, {name: "other", ending: drains}}}
+	declared := madeUp{phase: corev1.PodFailed, life: "left start left", at: 2 * time.Second, restarts: 1}.outcome()
+	for line, want := range map[string]bool{"no log: the pod is not found": true, "TERM": false, "": false} {
+		if got := restartedAfterTheWork(pair{plan: p, declared: declared}, difference{fact: lastLogLine, container: "other", declared: line}); got != want {
+			t.Errorf("the last line %q is allowed: %t", line, got)
+		}
+	}
+}
+
 func TestAllowancesAreNarrow(t *testing.T) {
 	const (
 		good, bad = corev1.PodSucceeded, corev1.PodFailed
 		refused   = "refused"
+		noLog     = "unable to retrieve container logs"
 	)
 	planOf := func(policy corev1.RestartPolicy, d deletion, e ending, ownExitCode int32) plan {
 		return plan{restartPolicy: policy, deletion: d, mains: []task{{name: "work"}},
@@ -137,8 +149,9 @@ func TestAllowancesAreNarrow(t *testing.T) {
 		"it leaves with 0, and fails": {never(leaves, 0), madeUp{phase: bad, life: "left", at: 5 * time.Second}, stopped, refused},
 		"it fails with the work":      {never(leaves, 1), madeUp{phase: bad, life: "left", at: 2 * time.Second}, stopped, "FailsWithTheWork LeavesByItself"},
 		"it fails later":              {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second}, stopped, "FailsDuringLinger LeavesByItself"},
-		"it fails, and its log goes":  {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second, log: containerRemoved}, stopped, "FailsDuringLinger LeavesByItself"},
-		"only its log goes":           {never(leaves, 1), madeUp{phase: good, life: "left", at: 5 * time.Second, log: containerRemoved}, stopped, refused},
+		"it fails, and its log goes":  {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second, exitCode: 1, log: noLog}, stopped, "FailsDuringLinger LeavesByItself"},
+		"only its log goes":           {never(leaves, 1), madeUp{phase: good, life: "left", at: 5 * time.Second, exitCode: 1, log: noLog}, stopped, refused},
+		"it fails, and loses a line":  {never(leaves, 1), madeUp{phase: bad, life: "left", at: 5 * time.Second, exitCode: 1, log: "start"}, stopped, refused},
 
 		"deleted":                      {deleted(afterWork), failedWith(143), stopped, "DeletedBeforeStandIn"},
 		"deleted, and a stand-in dies": {deleted(afterWork), failedWith(128), stopped, refused},

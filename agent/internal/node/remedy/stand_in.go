@@ -15,10 +15,12 @@ func (e Executor) placeStandIns(ctx context.Context, request Request) error {
 		Pod: request.Pod, Sandbox: request.Runtime.Active.ID, Targets: request.Remedy.Targets,
 		StillWanted: func() bool {
 			pod := request.Watched()
-			return !beingEnded(pod) && !endsByItself(pod, request.Remedy.Targets)
+			return !beingEnded(pod) && !endsByItself(pod, request.Runtime.Active, request.Remedy.Targets)
 		},
 		MayShow: func(container string, sidecar reconcile.ContainerID) bool {
-			return !wouldCountRestart(request.Watched(), container, sidecar)
+			pod := request.Watched()
+			// Stopping the sandbox kills a stand-in, and that exit code must stay covered.
+			return pod == nil || (!wouldCountRestart(pod, container, sidecar) && !endsByItself(pod, request.Runtime.Active, request.Remedy.Targets))
 		},
 		LogLost: request.LogLost,
 	})
@@ -48,14 +50,25 @@ func beingEnded(pod *corev1.Pod) bool {
 }
 
 // endsByItself reports whether the kubelet has seen every container's last exit, a target's own among them,
-// and is therefore stopping the sandbox. A stand-in that ran now could only make it delete that sidecar and
-// its log (pkg/kubelet/pod_container_deletor.go), while the status still names the sidecar.
-func endsByItself(pod *corev1.Pod, targets []reconcile.Target) bool {
-	isTarget := func(status corev1.ContainerStatus) bool {
-		return slices.ContainsFunc(targets, func(target reconcile.Target) bool { return target.ID == reconcile.StatusID(status) })
+// and is stopping the sandbox with nothing left to drain. A stand-in that ran now could only make it delete
+// that sidecar and its log (pkg/kubelet/pod_container_deletor.go), while the status still names the sidecar.
+func endsByItself(pod *corev1.Pod, sandbox *reconcile.Sandbox, targets []reconcile.Target) bool {
+	statuses := pod.Status.ContainerStatuses
+	if slices.ContainsFunc(statuses, func(status corev1.ContainerStatus) bool { return !showsLastExit(pod, status) }) {
+		return false
 	}
-	mayRun := func(status corev1.ContainerStatus) bool { return !showsLastExit(pod, status) }
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, isTarget) && !slices.ContainsFunc(pod.Status.ContainerStatuses, mayRun)
+	targetShown := false
+	for _, c := range sandbox.Containers {
+		shown := slices.ContainsFunc(statuses, func(status corev1.ContainerStatus) bool { return reconcile.StatusID(status) == c.ID })
+		switch {
+		case c.StandIn:
+		case shown:
+			targetShown = targetShown || slices.ContainsFunc(targets, func(target reconcile.Target) bool { return target.Name == c.Name })
+		case c.MayRun():
+			return false
+		}
+	}
+	return targetShown
 }
 
 // showsLastExit reports whether the status is certain to stay that of an exit. The kubelet writes no status
@@ -76,9 +89,6 @@ func showsLastExit(pod *corev1.Pod, status corev1.ContainerStatus) bool {
 // it has seen the covers (convertToAPIContainerStatuses in pkg/kubelet/kubelet_pods.go). After a last exit
 // the status shows neither.
 func wouldCountRestart(pod *corev1.Pod, container string, sidecar reconcile.ContainerID) bool {
-	if pod == nil {
-		return false
-	}
 	restartable := pod.Spec.RestartPolicy != corev1.RestartPolicyNever || slices.ContainsFunc(pod.Spec.Containers, func(spec corev1.Container) bool {
 		return spec.Name == container && spec.RestartPolicy != nil
 	})

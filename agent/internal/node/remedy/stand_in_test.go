@@ -18,6 +18,8 @@ func TestWhatTheStatusSaysOfASidecarsExit(t *testing.T) {
 		policy        corev1.RestartPolicy
 		work, sidecar corev1.ContainerState
 		change        func(*corev1.Pod)
+		// beside is a further instance in the sandbox.
+		beside reconcile.Container
 
 		endsByItself, wouldCountRestart bool
 	}{
@@ -30,6 +32,13 @@ func TestWhatTheStatusSaysOfASidecarsExit(t *testing.T) {
 		"the exit is an earlier instance's": {policy: never, work: exited(0), sidecar: exited(1), change: func(pod *corev1.Pod) {
 			pod.Status.ContainerStatuses[1].ContainerID = "containerd://earlier"
 		}},
+		"it has failed before its covers": {policy: never, work: exited(0), sidecar: exited(1), endsByItself: true,
+			beside: reconcile.Container{ID: "proxy-1", Name: "proxy", State: reconcile.StateCreated, StandIn: true}},
+		"a native sidecar drains": {policy: never, work: exited(0), sidecar: exited(1),
+			beside: reconcile.Container{ID: "native-0", Name: "native", State: reconcile.StateRunning}},
+		"the exit is a stand-in's": {policy: never, work: exited(0), sidecar: exited(137),
+			beside: reconcile.Container{ID: "proxy-1", Name: "proxy", State: reconcile.StateExited, StandIn: true},
+			change: func(pod *corev1.Pod) { pod.Status.ContainerStatuses[1].ContainerID = "containerd://proxy-1" }},
 		"its own policy restarts it": {policy: never, work: exited(0), sidecar: exited(1), wouldCountRestart: true, change: func(pod *corev1.Pod) {
 			pod.Spec.Containers[1].RestartPolicy = new(corev1.ContainerRestartPolicyOnFailure)
 		}},
@@ -47,7 +56,18 @@ func TestWhatTheStatusSaysOfASidecarsExit(t *testing.T) {
 		if test.change != nil {
 			test.change(pod)
 		}
-		if got := endsByItself(pod, []reconcile.Target{{Name: "proxy", ID: "proxy-0"}}); got != test.endsByItself {
+		// The sandbox is as it was at the decision, before the sidecar's exit.
+		sandbox := &reconcile.Sandbox{Containers: []reconcile.Container{
+			{ID: "work-0", Name: "work", State: reconcile.StateExited}, {ID: "proxy-0", Name: "proxy", State: reconcile.StateRunning},
+		}}
+		target := reconcile.Target{Name: "proxy", ID: "proxy-0"}
+		if test.beside.ID != "" {
+			sandbox.Containers = append(sandbox.Containers, test.beside)
+		}
+		if test.beside.StandIn {
+			target.ID = test.beside.ID
+		}
+		if got := endsByItself(pod, sandbox, []reconcile.Target{target}); got != test.endsByItself {
 			t.Errorf("%s: endsByItself is %t", name, got)
 		}
 		if got := wouldCountRestart(pod, "proxy", "proxy-0"); got != test.wouldCountRestart {
