@@ -50,13 +50,14 @@ func beingEnded(pod *corev1.Pod) bool {
 }
 
 // endsByItself reports whether the kubelet has seen every container's last exit, a target's own among them,
-// and is stopping the sandbox with nothing left to drain. A stand-in that ran now could only make it delete
+// and is about to stop the sandbox. A stand-in that ran now could only make it delete
 // that sidecar and its log (pkg/kubelet/pod_container_deletor.go), while the status still names the sidecar.
 func endsByItself(pod *corev1.Pod, sandbox *reconcile.Sandbox, targets []reconcile.Target) bool {
 	statuses := pod.Status.ContainerStatuses
 	if slices.ContainsFunc(statuses, func(status corev1.ContainerStatus) bool { return !showsLastExit(pod, status) }) {
 		return false
 	}
+	failing := slices.ContainsFunc(statuses, func(status corev1.ContainerStatus) bool { return status.State.Terminated.ExitCode != 0 })
 	targetShown := false
 	for _, c := range sandbox.Containers {
 		shown := slices.ContainsFunc(statuses, func(status corev1.ContainerStatus) bool { return reconcile.StatusID(status) == c.ID })
@@ -64,7 +65,8 @@ func endsByItself(pod *corev1.Pod, sandbox *reconcile.Sandbox, targets []reconci
 		case c.StandIn:
 		case shown:
 			targetShown = targetShown || slices.ContainsFunc(targets, func(target reconcile.Target) bool { return target.Name == c.Name })
-		case c.MayRun():
+		// While another container drains, a stand-in can still save the pod.
+		case c.MayRun() && failing:
 			return false
 		}
 	}

@@ -36,6 +36,8 @@ func TestWhatTheStatusSaysOfASidecarsExit(t *testing.T) {
 			beside: reconcile.Container{ID: "proxy-1", Name: "proxy", State: reconcile.StateCreated, StandIn: true}},
 		"a native sidecar drains": {policy: never, work: exited(0), sidecar: exited(1),
 			beside: reconcile.Container{ID: "native-0", Name: "native", State: reconcile.StateRunning}},
+		"it has succeeded, and a native sidecar drains": {policy: never, work: exited(0), sidecar: exited(0), endsByItself: true,
+			beside: reconcile.Container{ID: "native-0", Name: "native", State: reconcile.StateRunning}},
 		"the exit is a stand-in's": {policy: never, work: exited(0), sidecar: exited(137),
 			beside: reconcile.Container{ID: "proxy-1", Name: "proxy", State: reconcile.StateExited, StandIn: true},
 			change: func(pod *corev1.Pod) { pod.Status.ContainerStatuses[1].ContainerID = "containerd://proxy-1" }},
