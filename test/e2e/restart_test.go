@@ -56,7 +56,7 @@ func rebootPhase(s *scene.Scene) {
 	pod.Await(scene.Restarted("proxy", 1), scene.Running("proxy"))
 	s.Await(scene.Arranged)
 	pod.ExpectNotes("work", start)
-	// Every kubelet from 1.29 to 1.34 keeps Initialized from the previous sandbox.
+	// Every kubelet from 1.29 to 1.37 keeps Initialized from the previous sandbox.
 	pod.Expect(scene.True(corev1.PodInitialized))
 	wrongPhase := s.KubeletBefore("1.33.0")
 	if wrongPhase {
