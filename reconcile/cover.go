@@ -28,16 +28,19 @@ func coverSidecarsThatFailWithTheWork(r *ruleRun) {
 		return
 	}
 	ended := r.clocks.track("unconfirmed", r.workEnded())
+	// The kubelet may restart such a sidecar in the very sync that writes the work's exit, whatever the status shows.
+	dueForRestart := func(c container) bool { return r.restartsAfter(c, c.newestByKubelet().ExitCode) }
 	failed := filter(r.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(c container) bool {
 		// The kubelet's garbage collector may have taken the sidecar from under its covers.
 		inst := c.newestByKubelet()
-		return c.status.State.Terminated == nil && (inst.ExitCode != 0 || inst.State == "") && !c.exitCounts && !r.restartsAfter(c, 0)
+		return (c.status.State.Terminated == nil || dueForRestart(c)) && (inst.ExitCode != 0 || inst.State == "") &&
+			!c.exitCounts && !r.restartsAfter(c, 0)
 	})
 	if len(failed) == 0 || r.clocks.await(ended.Add(coverFor)) {
 		return
 	}
 	r.wantStandIns(failed)
-	uncovered := filter(failed, func(c container) bool { return !c.hasStandIn() && c.status.State.Running != nil })
+	uncovered := filter(failed, func(c container) bool { return !c.hasStandIn() && (c.status.State.Running != nil || dueForRestart(c)) })
 	if len(uncovered) == 0 || r.Now.After(ended.Add(coverWithin)) {
 		return
 	}
