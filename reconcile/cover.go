@@ -28,26 +28,39 @@ func coverSidecarsThatFailWithTheWork(r *ruleRun) {
 		return
 	}
 	ended := r.clocks.track("unconfirmed", r.workEnded())
-	// The kubelet may restart such a sidecar in the very sync that writes the work's exit, whatever the status shows.
-	dueForRestart := func(c container) bool { return r.restartsAfter(c, c.newestByKubelet().ExitCode) }
+	// The garbage collector may take a sidecar from under its covers.
+	collected := func(c container) bool { return c.newestByKubelet().State == "" }
+	// The kubelet may restart such a sidecar in the very sync that writes the work's exit.
+	dueForRestart := func(c container) bool {
+		if shown := c.status.State.Terminated; shown != nil && collected(c) {
+			return r.restartsAfter(c, shown.ExitCode)
+		}
+		return r.restartsAfter(c, c.newestByKubelet().ExitCode)
+	}
 	failed := filter(r.sidecarsIn(sidecarFailed, sidecarHalfPlaced), func(c container) bool {
-		// The kubelet's garbage collector may have taken the sidecar from under its covers.
-		inst := c.newestByKubelet()
-		return (c.status.State.Terminated == nil || dueForRestart(c)) && (inst.ExitCode != 0 || inst.State == "") &&
+		return (c.status.State.Terminated == nil || dueForRestart(c)) && (c.newestByKubelet().ExitCode != 0 || collected(c)) &&
 			!c.exitCounts && !r.restartsAfter(c, 0)
 	})
+	// Without any instance, the kubelet would start the sidecar again.
+	r.wantStandIns(filter(failed, collected))
 	if len(failed) == 0 || r.clocks.await(ended.Add(coverFor)) {
 		return
 	}
 	r.wantStandIns(failed)
-	uncovered := filter(failed, func(c container) bool { return !c.hasStandIn() && (c.status.State.Running != nil || dueForRestart(c)) })
-	if len(uncovered) == 0 || r.Now.After(ended.Add(coverWithin)) {
+	uncovered := filter(failed, func(c container) bool { return !c.hasStandIn() })
+	shownRunning := filter(uncovered, func(c container) bool { return c.status.State.Running != nil })
+	waiting := filter(uncovered, func(c container) bool { return c.status.State.Running == nil && dueForRestart(c) })
+	if len(shownRunning)+len(waiting) == 0 || r.Now.After(ended.Add(coverWithin)) {
 		return
 	}
 	// Covers in a pod that the kubelet is ending would hide the sidecar's exit code for nothing.
 	events, read := r.lookups.requestEvents(ended)
-	if !read || slices.ContainsFunc(slices.Concat(mains, uncovered), func(c container) bool { return killed(events, c) }) {
+	if !read || slices.ContainsFunc(slices.Concat(mains, shownRunning), func(c container) bool { return killed(events, c) }) {
 		return
 	}
-	r.work.toCover = uncovered
+	r.work.toCover = shownRunning
+	// Work that was killed runs again, and a restart that the covers had refused would double its sidecar's back-off.
+	if !slices.ContainsFunc(mains, func(c container) bool { return r.mayHaveBeenKilled(c) && !r.ruleOutKill(events, c) }) {
+		r.work.toCover = slices.Concat(shownRunning, waiting)
+	}
 }
