@@ -28,6 +28,7 @@ var allowances = []allowance{
 	{"FailsWithTheWork", failsWithTheWork, lostTheRace},
 	{"FailsDuringLinger", failsDuringLinger, lostTheRace},
 	{"RestartedAfterTheWork", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.failsAfterTheWork) }, restartedAfterTheWork},
+	{"EndsInPostStart", endsInPostStart, reportedInstead},
 }
 
 // allowanceFor returns the name of the allowance that covers the difference.
@@ -187,6 +188,23 @@ func restartedAfterTheWork(p pair, d difference) bool {
 	}
 	limitReached := slices.ContainsFunc(p.sidecars, func(s sidecar) bool { return restarted[s.name] }) && restarts >= p.backoffLimit
 	return limitReached && p.declared.result == batchv1.JobFailed && (d.fact == jobResult || d.fact == phase || logIsGone(d))
+}
+
+func endsInPostStart(p pair) bool {
+	return slices.ContainsFunc(p.mains, func(t task) bool { return t.postStart == endlessPostStart })
+}
+
+// reportedInstead allows a pod that says why it was left to have no outcome, and sidecars that were not stopped.
+func reportedInstead(p pair, d difference) bool {
+	if len(p.declared.pods) == 0 {
+		return false
+	}
+	last := len(p.declared.pods) - 1
+	if pod := p.declared.pods[last]; !pod.workInDoubt || len(pod.phases) > 0 {
+		return false
+	}
+	_, ofSidecar := p.sidecarNamed(d.container)
+	return d.fact == jobResult || d.pod == last && (d.fact == phase || ofSidecar && (d.fact == life || d.fact == lastLogLine))
 }
 
 func later(a, b time.Time) time.Time {

@@ -107,6 +107,25 @@ func TestJobAtItsBackoffLimitMayLoseLogsButNotCutThem(t *testing.T) {
 	}
 }
 
+func TestOnlyWorkThatEndsInItsHookMayBeLeftInDoubt(t *testing.T) {
+	for _, test := range []struct {
+		hook              postStart
+		reported, allowed bool
+	}{{endlessPostStart, true, true}, {endlessPostStart, false, false}, {quickPostStart, true, false}} {
+		left := madeUp{}.outcome()
+		left.pods[0].phases, left.pods[0].workInDoubt = nil, test.reported
+		p := pair{
+			plan{deletion: notDeleted, mains: []task{{name: "work", postStart: test.hook}}, sidecars: []sidecar{{name: "sidecar", ending: drains}}},
+			left, madeUp{phase: corev1.PodSucceeded, life: "TERM drained", at: 2 * time.Second}.outcome(),
+		}
+		for _, d := range p.differences() {
+			if _, allowed := p.allowanceFor(d); allowed != test.allowed {
+				t.Errorf("%+v: %s is allowed: %t", test, d, allowed)
+			}
+		}
+	}
+}
+
 func TestAllowancesAreNarrow(t *testing.T) {
 	const (
 		good, bad = corev1.PodSucceeded, corev1.PodFailed

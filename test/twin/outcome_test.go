@@ -8,6 +8,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podmedic/podmedic/reconcile"
 	"github.com/podmedic/podmedic/test/internal/scene"
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
@@ -23,7 +24,13 @@ type podOutcome struct {
 	phases []corev1.PodPhase
 	// workExitShown is when the API first showed the exit of every main container.
 	workExitShown time.Time
-	containers    map[string]containerOutcome
+	// workInDoubt says that podmedic has left the pod, because the kubelet may have killed the work.
+	workInDoubt bool
+	containers  map[string]containerOutcome
+}
+
+func workInDoubt(version scene.Version) bool {
+	return version.Condition(reconcile.ConditionWorkCompleted).Reason == "WorkMayBeKilled" && scene.True(reconcile.ConditionStuck).Holds(version)
 }
 
 type containerOutcome struct {
@@ -45,7 +52,7 @@ func (r *run) outcome() outcome {
 
 func (r *run) podOutcome(pod scene.Pod) podOutcome {
 	history := pod.History()
-	o := podOutcome{containers: map[string]containerOutcome{}}
+	o := podOutcome{workInDoubt: workInDoubt(history[len(history)-1]), containers: map[string]containerOutcome{}}
 	for _, version := range history {
 		if scene.Ended.Holds(version) && !slices.Contains(o.phases, version.Status.Phase) {
 			o.phases = append(o.phases, version.Status.Phase)

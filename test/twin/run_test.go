@@ -91,6 +91,9 @@ func (r *run) advance() bool {
 		r.cues[0].do(pods[0])
 		r.cues = r.cues[1:]
 	}
+	if workInDoubt(pods[len(pods)-1].Latest()) {
+		return true
+	}
 	return all(pods, func(pod scene.Pod) bool { return scene.Ended.Holds(pod.Latest()) }) && r.result() != ""
 }
 
