@@ -79,24 +79,6 @@ func (p *placement) withdraw(ctx context.Context) error {
 	return p.client.removeAll(ctx, slices.Concat(only(p.own, isCover), p.stale))
 }
 
-// reserveName keeps a kubelet that has just seen the covers from starting a second copy of the sidecar.
-// The reservation is a trial that has the name only in its metadata.
-func (p *placement) reserveName(ctx context.Context, name *runtimeapi.ContainerMetadata) (release func()) {
-	config := p.sandbox.trialConfig(trialName())
-	config.Metadata = name
-	id, err := p.client.create(ctx, p.sandbox, config)
-	// Where the kubelet is not refused but given this container, it must be past starting.
-	if err == nil && p.sandbox.runtime.SharesNames {
-		_ = p.client.start(ctx, id)
-	}
-	return func() {
-		if err == nil {
-			_ = sleep(ctx, kubeletLooks)
-			_ = p.client.remove(ctx, id) // failing that, the next placement sees to it
-		}
-	}
-}
-
 func only(statuses []*runtimeapi.ContainerStatus, keep func(*runtimeapi.ContainerStatus) bool) []*runtimeapi.ContainerStatus {
 	return slices.DeleteFunc(slices.Clone(statuses), func(s *runtimeapi.ContainerStatus) bool { return !keep(s) })
 }

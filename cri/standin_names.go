@@ -11,14 +11,34 @@ import (
 	"github.com/podmedic/podmedic/reconcile"
 )
 
+// holderConfig describes a trial that has the name only in its metadata, where the kubelet's status does not look.
+func (s sandboxSetup) holderConfig(name *runtimeapi.ContainerMetadata) *runtimeapi.ContainerConfig {
+	config := s.trialConfig(trialName())
+	config.Metadata = name
+	return config
+}
+
+// reserveName keeps a kubelet that has just seen a withdrawn stand-in from starting a second copy of the sidecar.
+func (p *placement) reserveName(ctx context.Context, name *runtimeapi.ContainerMetadata) (release func()) {
+	id, err := p.client.create(ctx, p.sandbox, p.sandbox.holderConfig(name))
+	// Where the kubelet is not refused but given this container, it must be past starting.
+	if err == nil && p.sandbox.runtime.SharesNames {
+		_ = p.client.start(ctx, id)
+	}
+	return func() {
+		if err == nil {
+			_ = sleep(ctx, kubeletLooks)
+			_ = p.client.remove(ctx, id) // failing that, the next placement sees to it
+		}
+	}
+}
+
 // holdName gives the name of the sidecar's next instance to a trial that has exited, and stays as long as the stand-in.
 //
 // A kubelet that sees a stand-in wait creates that name, and starts whatever it gets. With the name free, that is a second
 // copy of the sidecar. If it is the stand-in, the later of two starts fails, for which CRI-O deletes the container.
 func (p *placement) holdName(ctx context.Context) error {
-	config := p.sandbox.trialConfig(trialName())
-	config.Metadata = nextName(p.target, p.sidecar)
-	holder, err := p.createUnlessChanged(ctx, config)
+	holder, err := p.createUnlessChanged(ctx, p.sandbox.holderConfig(nextName(p.target, p.sidecar)))
 	if err != nil {
 		return err
 	}
