@@ -28,6 +28,7 @@ var allowances = []allowance{
 	{"FailsWithTheWork", failsWithTheWork, lostTheRace},
 	{"FailsDuringLinger", failsDuringLinger, lostTheRace},
 	{"RestartedAfterTheWork", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.failsAfterTheWork) }, restartedAfterTheWork},
+	{"BackOffEndsFirst", func(p pair) bool { return slices.ContainsFunc(p.sidecars, p.backsOffUncovered) }, restartedFromBackOff},
 	{"EndsInPostStart", endsInPostStart, reportedInstead},
 }
 
@@ -170,16 +171,37 @@ func (p pair) failsAfterTheWork(s sidecar) bool {
 		!p.declared.pods[0].containers[s.name].noted(left).IsZero()
 }
 
-// restartedAfterTheWork allows such a sidecar a further run, and the Job the failure that this costs it at its
-// backoffLimit. The Job then deletes the pod, and with it the logs.
 func restartedAfterTheWork(p pair, d difference) bool {
+	return followsFromRestart(p, d, func(s sidecar, c containerOutcome) bool {
+		// On CRI-O a stand-in can be made beside the kubelet's restart, and then hides it from the count.
+		return p.failsAfterTheWork(s) && (c.restartCount > 0 || p.onCRIO) && len(c.starts()) > 1
+	})
+}
+
+// backsOffUncovered holds for a sidecar that waits for a restart when the work ends, on a runtime that has no covers.
+func (p pair) backsOffUncovered(s sidecar) bool {
+	return p.onCRIO && s.ending == crashLoops && p.restartsSidecar(declared, s) && len(p.declared.pods) > 0
+}
+
+// restartedFromBackOff allows such a sidecar a third start, after the work, and no fourth.
+func restartedFromBackOff(p pair, d difference) bool {
+	return followsFromRestart(p, d, func(s sidecar, c containerOutcome) bool {
+		starts := c.starts()
+		return p.backsOffUncovered(s) && len(starts) == 3 && all(p.mains, func(t task) bool {
+			return starts[2].After(p.declared.pods[0].containers[t.name].noted(finished))
+		})
+	})
+}
+
+// followsFromRestart allows a sidecar that was restarted its further run, and the Job the failure that this costs it
+// at its backoffLimit. The Job then deletes the pod, and with it the logs.
+func followsFromRestart(p pair, d difference, wasRestarted func(sidecar, containerOutcome) bool) bool {
 	var restarts int32
 	restarted := map[string]bool{}
 	for _, s := range p.sidecars {
 		c := p.declared.pods[0].containers[s.name]
 		restarts += c.restartCount
-		// On CRI-O a stand-in can be made beside the kubelet's restart, and then hides it from the count.
-		restarted[s.name] = p.failsAfterTheWork(s) && (c.restartCount > 0 || p.onCRIO) && len(c.notes(func(word workload.Note) bool { return word == workload.Start })) > 1
+		restarted[s.name] = wasRestarted(s, c)
 	}
 	if restarted[d.container] {
 		return true

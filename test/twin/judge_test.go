@@ -107,6 +107,30 @@ func TestJobAtItsBackoffLimitMayLoseLogsButNotCutThem(t *testing.T) {
 	}
 }
 
+func TestOnlyOnCRIOMayABackOffEndFirst(t *testing.T) {
+	const thrice = "crashed start crashed start crashed"
+	for name, test := range map[string]struct {
+		onCRIO  bool
+		life    string
+		at      time.Duration
+		allowed bool
+	}{
+		"on CRI-O":        {true, thrice, 5 * time.Second, true},
+		"on containerd":   {false, thrice, 5 * time.Second, false},
+		"during the work": {true, thrice, 0, false},
+		"twice":           {true, thrice + " start crashed", 5 * time.Second, false},
+	} {
+		p := pair{
+			plan:     plan{restartPolicy: corev1.RestartPolicyOnFailure, mains: []task{{name: "work"}}, sidecars: []sidecar{{name: "sidecar", ending: crashLoops, ownExitCode: 1}}},
+			declared: madeUp{phase: corev1.PodSucceeded, life: test.life, at: test.at, restarts: 2}.outcome(),
+			onCRIO:   test.onCRIO,
+		}
+		if _, allowed := p.allowanceFor(difference{fact: restartCount, container: "sidecar"}); allowed != test.allowed {
+			t.Errorf("%s: the restart is allowed: %t", name, allowed)
+		}
+	}
+}
+
 func TestOnlyWorkThatEndsInItsHookMayBeLeftInDoubt(t *testing.T) {
 	for _, test := range []struct {
 		hook              postStart

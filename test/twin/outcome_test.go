@@ -120,6 +120,16 @@ func (c containerOutcome) notes(keep func(workload.Note) bool) []workload.Note {
 	return words
 }
 
+func (c containerOutcome) starts() []time.Time {
+	var times []time.Time
+	for _, entry := range c.journal {
+		if entry.Note == workload.Start {
+			times = append(times, entry.At)
+		}
+	}
+	return times
+}
+
 func (c containerOutcome) noted(word workload.Note) time.Time { return noteTime(c.journal, word) }
 
 func (c containerOutcome) lastNoted() time.Time {
