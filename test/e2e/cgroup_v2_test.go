@@ -28,16 +28,13 @@ func TestCgroupV2(t *testing.T) {
 	if os.Getenv(inVMEnv) == "" {
 		t.Skip("make vm runs this: it freezes a file system, which only a throwaway machine can afford")
 	}
-	if onCRIO() {
-		t.Skip(sharesPodCgroup)
-	}
 	// The node gets the mounts that exist when it boots.
 	disk := mountDisk(t)
 	steps := []scene.Step{disk.freeze(), scene.Arranged, scene.Deploy(testagent.Options{Config: "rules: {RuntimeStalled: {after: 10s}}"}), disk.thaw(), scene.Finale, emptyNode}
 	scene.NewStage(t, node.Options{}).Run(t, steps, []scene.Scenario{
-		{Name: "best-effort", Play: standInAvoidsPodCgroup(corev1.PodQOSBestEffort, corev1.ResourceRequirements{})},
-		{Name: "burstable", Play: standInAvoidsPodCgroup(corev1.PodQOSBurstable, corev1.ResourceRequirements{Requests: cpuAndMemory("100m", "8Mi"), Limits: cpuAndMemory("1", "32Mi")})},
-		{Name: "guaranteed", Play: standInAvoidsPodCgroup(corev1.PodQOSGuaranteed, corev1.ResourceRequirements{Limits: cpuAndMemory("400m", "32Mi")})},
+		{Name: "best-effort", Play: standInHasItsCgroup(corev1.PodQOSBestEffort, corev1.ResourceRequirements{})},
+		{Name: "burstable", Play: standInHasItsCgroup(corev1.PodQOSBurstable, corev1.ResourceRequirements{Requests: cpuAndMemory("100m", "8Mi"), Limits: cpuAndMemory("1", "32Mi")})},
+		{Name: "guaranteed", Play: standInHasItsCgroup(corev1.PodQOSGuaranteed, corev1.ResourceRequirements{Limits: cpuAndMemory("400m", "32Mi")})},
 		{Name: "tight-memory", Play: tightMemory},
 		{Name: "user-namespace", Play: userNamespace},
 		{Name: "resized-while-held", Play: resizedWhileHeld},

@@ -39,8 +39,8 @@ func TestPodCgroups(t *testing.T) {
 				}
 			})
 			scene.NewStage(t, node.Options{PodCgroups: driver}).Run(t, []scene.Step{scene.Arranged, scene.AgentUp}, []scene.Scenario{
-				{Name: "no-limits", Play: standInAvoidsPodCgroup(corev1.PodQOSBestEffort, corev1.ResourceRequirements{})},
-				{Name: "small-limits", Play: standInAvoidsPodCgroup(corev1.PodQOSGuaranteed, corev1.ResourceRequirements{Limits: cpuAndMemory("100m", "8Mi")})},
+				{Name: "no-limits", Play: standInHasItsCgroup(corev1.PodQOSBestEffort, corev1.ResourceRequirements{})},
+				{Name: "small-limits", Play: standInHasItsCgroup(corev1.PodQOSGuaranteed, corev1.ResourceRequirements{Limits: cpuAndMemory("100m", "8Mi")})},
 				{Name: "tight-memory", Play: tightMemory},
 			}...)
 		})
@@ -81,7 +81,8 @@ func expectHeld(s *scene.Scene, pod scene.Pod, endWork func()) {
 	pod.ExpectNever(scene.Ended)
 }
 
-func standInAvoidsPodCgroup(class corev1.PodQOSClass, resources corev1.ResourceRequirements) func(*scene.Scene) {
+// standInHasItsCgroup expects that beside the pod's, or on CRI-O inside it.
+func standInHasItsCgroup(class corev1.PodQOSClass, resources corev1.ResourceRequirements) func(*scene.Scene) {
 	return func(s *scene.Scene) {
 		limits := resources.Limits
 		limit := func(c *corev1.Container) { c.Resources = resources }
@@ -103,8 +104,11 @@ func standInAvoidsPodCgroup(class corev1.PodQOSClass, resources corev1.ResourceR
 		watcher, err := fsnotify.NewBufferedWatcher(1000)
 		s.Must(err)
 		defer watcher.Close()
-		above := filepath.Dir(cgroup)
-		s.Must(watcher.Add(above))
+		parent := filepath.Dir(cgroup)
+		if onCRIO() {
+			parent = cgroup
+		}
+		s.Must(watcher.Add(parent))
 		expectHeld(s, pod, endWork)
 
 		s.Await(scene.AgentUp)
@@ -117,12 +121,15 @@ func standInAvoidsPodCgroup(class corev1.PodQOSClass, resources corev1.ResourceR
 				return
 			}
 		}
-		s.Errorf("the stand-in %s had no cgroup in %s", standInID, above)
+		s.Errorf("the stand-in %s had no cgroup in %s", standInID, parent)
 	}
 }
 
 // The sidecar holds nearly all of the pod's memory. A stand-in or a trial in that cgroup would have it OOM-killed.
 func tightMemory(s *scene.Scene) {
+	if onCRIO() {
+		s.Skip(sharesPodCgroup)
+	}
 	if s.KubeletBefore("1.34.0") {
 		s.Skip("a pod's own limits need Kubernetes 1.34")
 	}
@@ -156,7 +163,8 @@ func memoryCgroup(s *scene.Scene, id string) (dir string, limit int64) {
 	// Cgroups come and go during the walk, so its errors mean nothing.
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 		// The systemd driver spells a UID with underscores.
-		ours := strings.Contains(strings.ReplaceAll(filepath.Base(filepath.Dir(path)), "_", "-"), id)
+		name := strings.ReplaceAll(filepath.Base(filepath.Dir(path)), "_", "-")
+		ours := strings.Contains(name, id) && !strings.HasPrefix(name, "crio-conmon-")
 		if !ours || (entry.Name() != "memory.limit_in_bytes" && entry.Name() != "memory.max") {
 			return nil
 		}
