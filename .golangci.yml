@@ -74,6 +74,8 @@ linters:
             - k8s.io/utils/ptr$
             - github.com/podmedic/podmedic/internal/limits$
             - github.com/podmedic/podmedic/internal/redact$
+            - github.com/podmedic/podmedic/internal/restart$
+            - github.com/podmedic/podmedic/internal/room$
             - github.com/podmedic/podmedic/internal/runtimes$
             - github.com/podmedic/podmedic/internal/text$
         node:

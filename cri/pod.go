@@ -77,7 +77,7 @@ func (c *Client) readSandboxes(ctx context.Context, uid types.UID) ([]reconcile.
 			}
 			sandboxes[i].NetworkLeft = address != ""
 		}
-		if sandboxes[i].Containers, err = c.readContainers(ctx, sandboxes[i].ID); err != nil {
+		if err := c.readContainers(ctx, &sandboxes[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -144,34 +144,33 @@ func (c *Client) containerStatus(ctx context.Context, id reconcile.ContainerID) 
 	return reply.GetStatus(), failed("read container "+id.Short(), err)
 }
 
-func (c *Client) readContainers(ctx context.Context, sandbox reconcile.SandboxID) ([]reconcile.Container, error) {
-	listed, err := c.listContainers(ctx, &runtimeapi.ContainerFilter{PodSandboxId: string(sandbox)})
+func (c *Client) readContainers(ctx context.Context, sandbox *reconcile.Sandbox) error {
+	listed, err := c.listContainers(ctx, &runtimeapi.ContainerFilter{PodSandboxId: string(sandbox.ID)})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var containers []reconcile.Container
 	for _, item := range listed {
 		id := reconcile.ContainerID(item.GetId())
 		if id == "" {
-			return nil, errors.New("the runtime lists a container without ID")
+			return errors.New("the runtime lists a container without ID")
 		}
 		s, err := c.containerStatus(ctx, id)
 		switch {
 		case notFound(err):
-			continue
 		case err != nil:
-			return nil, err
-		case s.GetAnnotations()[annotationStandIn] == standInTrial:
-			continue
+			return err
+		case isNameHolder(item):
+			sandbox.HeldNames = append(sandbox.HeldNames, reconcile.HeldName{ID: id, Sidecar: item.GetMetadata().GetName()})
+		case s.GetAnnotations()[annotationStandIn] != standInTrial:
+			container := plainContainer(id, s)
+			if code, announced := c.index.announcedExit(id); announced && container.MayRun() {
+				container.ExitAnnounced, container.ExitCode = true, code
+			}
+			container.FirstExecDiedWithIt = c.execs.diedWith(container)
+			sandbox.Containers = append(sandbox.Containers, container)
 		}
-		container := plainContainer(id, s)
-		if code, announced := c.index.announcedExit(id); announced && container.MayRun() {
-			container.ExitAnnounced, container.ExitCode = true, code
-		}
-		container.FirstExecDiedWithIt = c.execs.diedWith(container)
-		containers = append(containers, container)
 	}
-	return containers, nil
+	return nil
 }
 
 func plainContainer(id reconcile.ContainerID, s *runtimeapi.ContainerStatus) reconcile.Container {

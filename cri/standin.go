@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
@@ -84,7 +83,7 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	}
 	var failure error
 	if sandbox.runtime.SpawnsAtCreate {
-		failure = placeUncovered(ctx, placements, max(atOnce, 1))
+		failure = c.placeUncovered(ctx, request.Pod.UID, placements, max(atOnce, 1))
 	} else {
 		startAllHidden(ctx, placements)
 		failure = concurrently(placements, func(p *placement) error { return p.conclude(ctx) })
@@ -138,15 +137,7 @@ func needsTrial(containers []*runtimeapi.Container, targets []reconcile.Target, 
 
 // RemoveStandIns removes the instances that a decision discards, in their order.
 func (c *Client) RemoveStandIns(ctx context.Context, ids []reconcile.ContainerID) error {
-	ctx = context.WithoutCancel(ctx)
-	if traits, err := c.traits(ctx); err != nil || !traits.SharesNames || len(ids) == 0 {
-		return c.removeInOrder(ctx, ids)
-	}
-	first, readErr := c.containerStatus(ctx, ids[0])
-	if err := c.removeInOrder(ctx, ids); err != nil || readErr != nil {
-		return err
-	}
-	return c.freeUnusedNames(ctx, types.UID(first.GetLabels()[labelPodUID]), true)
+	return c.removeInOrder(context.WithoutCancel(ctx), ids)
 }
 
 func (c *Client) removeInOrder(ctx context.Context, ids []reconcile.ContainerID) error {

@@ -15,7 +15,7 @@ import (
 // not is killed, preStop hook and all, and started again.
 const annotationHash = "io.kubernetes.container.hash"
 
-// hashedParts are what byKubelet hash of a container: name and image from 1.31, and all of it before.
+// hashedParts are what kubelets hash of a container: name and image from 1.31, and all of it before.
 var hashedParts = []func(*corev1.Container) ([]byte, error){
 	func(c *corev1.Container) ([]byte, error) {
 		return json.Marshal(map[string]string{"name": c.Name, "image": c.Image})

@@ -1,7 +1,6 @@
 package cri
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -28,7 +27,7 @@ func (p *placement) reserveName(ctx context.Context, name *runtimeapi.ContainerM
 	return func() {
 		if err == nil {
 			_ = sleep(ctx, kubeletLooks)
-			_ = p.client.remove(ctx, id) // failing that, the next placement sees to it
+			_ = p.client.remove(ctx, id) // failing that, a later decision discards it
 		}
 	}
 }
@@ -43,9 +42,13 @@ func (p *placement) holdName(ctx context.Context) error {
 		return err
 	}
 	// The start fails too if an earlier try has run this container.
-	startErr := p.client.start(ctx, holder)
+	if err := p.client.start(ctx, holder); err != nil {
+		if s, readErr := p.client.containerStatus(ctx, holder); readErr != nil || unstarted(s) {
+			return err
+		}
+	}
 	if err := p.client.awaitExit(ctx, holder, 0); err != nil {
-		return cmp.Or(startErr, err)
+		return err
 	}
 	return p.lookAgain(ctx)
 }
@@ -67,22 +70,22 @@ func isNameHolder(c *runtimeapi.Container) bool {
 	return c.GetAnnotations()[annotationStandIn] == standInTrial && c.GetMetadata().GetAttempt() > 0
 }
 
-// freeUnusedNames removes the trials that hold the name of a sidecar without a stand-in. The kubelet's garbage collector
-// would keep such a trial, and take the sidecar. If the kubelet may have seen a stand-in, it first gets the time to see that gone.
-func (c *Client) freeUnusedNames(ctx context.Context, pod types.UID, standInSeen bool) error {
+// freeUnusedNames removes the trials that hold the name of a sidecar without a stand-in, except those that are to be
+// kept, and reports whether there are such. The kubelet's garbage collector would keep the trial, and take the sidecar.
+func (c *Client) freeUnusedNames(ctx context.Context, pod types.UID, keep []string) (kept bool, err error) {
 	containers, err := c.listContainersOf(ctx, pod)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var unused []reconcile.ContainerID
 	for _, container := range containers {
-		if isNameHolder(container) && !holdsNeededName(container, containers, nil) {
+		switch {
+		case !isNameHolder(container) || holdsNeededName(container, containers, nil):
+		case slices.Contains(keep, container.GetMetadata().GetName()):
+			kept = true
+		default:
 			unused = append(unused, reconcile.ContainerID(container.GetId()))
 		}
 	}
-	if len(unused) > 0 && standInSeen {
-		_ = sleep(ctx, kubeletLooks)
-		return c.freeUnusedNames(ctx, pod, false)
-	}
-	return c.removeInOrder(ctx, unused)
+	return kept, c.removeInOrder(ctx, unused)
 }

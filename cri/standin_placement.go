@@ -37,6 +37,8 @@ type placement struct {
 	// sidecar is the kubelet's newest instance, if there is one. hadSidecar stays true once it is deleted.
 	sidecar    *runtimeapi.ContainerStatus
 	hadSidecar bool
+	// wasRead is false while nothing is known of the sidecar.
+	wasRead bool
 	// own holds podmedic's instances that are newer than that, oldest first, and stale its others.
 	own, stale []*runtimeapi.ContainerStatus
 	siblings   []*runtimeapi.Container
@@ -49,7 +51,7 @@ type placement struct {
 	uncovered reconcile.ContainerID
 	// contested says that another agent may be at work on the same stand-in.
 	contested bool
-	// err is the result of startHidden.
+	// err is why the stand-in has not been started, and logErr why the sidecar's log was not kept.
 	err, logErr error
 }
 
@@ -124,6 +126,7 @@ func (p *placement) read(ctx context.Context) (err error) {
 		}
 	}
 	p.sidecar, p.own, p.stale, p.hadSidecar = sidecar, own, stale, p.hadSidecar || sidecar != nil
+	p.wasRead = true
 	for _, s := range own[max(len(own)-covers, 0):] {
 		if p.runsOrSucceeded(s) {
 			p.uncovered = idOf(s)
@@ -166,10 +169,10 @@ func (p *placement) sidecarExit() (code int32, exited bool) {
 	return p.client.index.announcedExit(idOf(p.sidecar))
 }
 
-// leavesFailureShown reports whether the placement has failed for a sidecar whose exit code would fail the pod.
+// leavesFailureShown reports whether the placement has failed for a sidecar whose exit code would fail the pod, or may.
 func (p *placement) leavesFailureShown() bool {
 	code, exited := p.sidecarExit()
-	return p.err != nil && exited && code != 0 && !p.target.HandOver
+	return p.err != nil && (!p.wasRead || (exited && code != 0)) && !p.target.HandOver
 }
 
 func (p *placement) wantedCode() int32 {

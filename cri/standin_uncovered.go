@@ -9,8 +9,10 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
+	"github.com/podmedic/podmedic/internal/restart"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -21,17 +23,19 @@ import (
 
 // placeUncovered begins with the sidecars that have exited. If one of those cannot be hidden, the ones that
 // still run are all that keeps the kubelet from failing the pod, and a stand-in that runs cannot be taken back.
-func placeUncovered(ctx context.Context, placements []*placement, atOnce int) (failure error) {
+func (c *Client) placeUncovered(ctx context.Context, pod types.UID, placements []*placement, atOnce int) (failure error) {
 	var exited, running []*placement
 	for _, p := range placements {
 		p.err = p.readTarget(ctx)
-		if _, hasExited := p.sidecarExit(); hasExited {
+		if _, hasExited := p.sidecarExit(); hasExited || !p.wasRead {
 			exited = append(exited, p)
 		} else {
 			running = append(running, p)
 		}
 	}
 	batches := slices.AppendSeq(slices.Collect(slices.Chunk(exited, atOnce)), slices.Chunk(running, atOnce))
+	var held bool
+	var sweepErr error
 	for i, batch := range batches {
 		for _, p := range batch {
 			switch {
@@ -52,12 +56,25 @@ func placeUncovered(ctx context.Context, placements []*placement, atOnce int) (f
 		if slices.ContainsFunc(batch, (*placement).leavesFailureShown) {
 			holdBack(slices.Concat(batches[i+1:]...))
 		}
+		if failure != nil || slices.ContainsFunc(batch, func(p *placement) bool { return p.err != nil }) {
+			held, sweepErr = c.freeUnusedNames(ctx, pod, sidecarsMaybeSeen(placements))
+		}
 	}
-	if failure == nil && !slices.ContainsFunc(placements, func(p *placement) bool { return p.err != nil }) {
-		return nil
+	if held {
+		// The kubelet first gets the time to see that the stand-in is gone.
+		_ = sleep(ctx, kubeletLooks)
+		_, sweepErr = c.freeUnusedNames(ctx, pod, nil)
 	}
-	seen := slices.ContainsFunc(placements, func(p *placement) bool { return p.mayBeSeen })
-	return errors.Join(failure, placements[0].client.freeUnusedNames(ctx, placements[0].request.Pod.UID, seen))
+	return errors.Join(failure, sweepErr)
+}
+
+func sidecarsMaybeSeen(placements []*placement) (names []string) {
+	for _, p := range placements {
+		if p.mayBeSeen {
+			names = append(names, p.target.Name)
+		}
+	}
+	return names
 }
 
 // startUncovered returns once the stand-in runs.
@@ -76,7 +93,11 @@ func (p *placement) startUncovered(ctx context.Context) error {
 		}
 		var err error
 		if standIn, err = p.createUncovered(ctx); err != nil {
-			return err
+			// The create may have worked, and only its answer or the read after it have failed.
+			if errors.Is(err, ErrPodChanged) || !p.mayBeSeen || p.read(ctx) != nil || p.standIn() == nil {
+				return err
+			}
+			standIn = p.standIn()
 		}
 	}
 	p.mayBeSeen = true
@@ -139,12 +160,8 @@ func (p *placement) createUnlessChanged(ctx context.Context, config *runtimeapi.
 
 // kubeletMayRestart reports whether the kubelet may be about to restart the sidecar, because that has exited.
 func (p *placement) kubeletMayRestart() bool {
-	policy, hasRules := p.request.Pod.Spec.RestartPolicy, false
-	for _, c := range p.request.Pod.Spec.Containers {
-		if c.Name == p.target.Name && c.RestartPolicy != nil {
-			policy, hasRules = corev1.RestartPolicy(*c.RestartPolicy), len(c.RestartPolicyRules) > 0
-		}
-	}
-	_, exited := p.sidecarExit()
-	return exited && (policy != corev1.RestartPolicyNever || hasRules)
+	code, exited := p.sidecarExit()
+	return exited && slices.ContainsFunc(p.request.Pod.Spec.Containers, func(c corev1.Container) bool {
+		return c.Name == p.target.Name && restart.Follows(p.request.Pod, &c, code)
+	})
 }

@@ -18,7 +18,7 @@ type Decision struct {
 	DryRun *Remedy `json:"dryRun,omitempty"`
 	// Cover holds sidecars whose stand-ins are to be created at once, and not started until a Remedy says so.
 	Cover []Target `json:"cover,omitempty"`
-	// Discard holds stand-ins to remove at once, in this order. Decide again after that.
+	// Discard holds stand-ins and holders of names to remove at once, in this order. Decide again after that.
 	Discard []ContainerID `json:"discard,omitempty"`
 	// Events are to be recorded before Conditions are written, each Key once.
 	Events []Event `json:"events,omitempty"`

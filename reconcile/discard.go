@@ -1,6 +1,31 @@
 package reconcile
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
+
+// holdAfterStandIn is how long a name stays held for a kubelet that may have seen a stand-in which is gone.
+const holdAfterStandIn = 5 * time.Second
+
+// needlessHolders names the containers that hold the name of a sidecar without a stand-in. The kubelet could not
+// restart that sidecar, and its garbage collector would keep the holder and take the sidecar.
+func needlessHolders(r *ruleRun) (needless []ContainerID) {
+	if !r.mayUndo() {
+		return nil
+	}
+	for _, sandbox := range r.Runtime.Sandboxes() {
+		for _, held := range sandbox.HeldNames {
+			if slices.ContainsFunc(r.instances, func(inst instance) bool { return inst.StandIn && inst.Name == held.Sidecar }) {
+				continue
+			}
+			if r.clocks.await(r.clocks.track("held/"+string(held.ID), time.Time{}).Add(holdAfterStandIn)) {
+				needless = append(needless, held.ID)
+			}
+		}
+	}
+	return needless
+}
 
 // needlessStandIns names the stand-ins that nothing needs any more. Left in place, they would decide the
 // pod's outcome.

@@ -179,4 +179,5 @@ const (
 	countedSidecarRestarts
 	sidecarAlwaysRestarts
 	clockSetBack
+	noRoomForStandIn
 )

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/restart"
 )
 
 // workFinished reports whether the main containers are finished.
@@ -61,50 +63,23 @@ func (p *podModel) mayRunAgainInNewSandbox(c container) bool {
 	return !slices.ContainsFunc(p.instances, func(other instance) bool { return other.inActiveSandbox && p.containerOf(other).apiID() == other.ID })
 }
 
-// restartsAfter reports whether the kubelet restarts the container after such an exit
-// (ShouldContainerBeRestarted in pkg/kubelet/container/helpers.go).
+// restartsAfter reports whether the kubelet restarts the container after such an exit.
 func (p *podModel) restartsAfter(c container, exitCode int32) bool {
-	if c.role == RoleEphemeral {
-		return false
+	if c.role == RoleInit && exitCode == 0 {
+		return restart.MatchingRule(c.Container, 0) != ""
 	}
-	if matchingRestartRule(c, exitCode) != "" {
-		return true
-	}
-	switch p.restartPolicy(c) {
-	case corev1.RestartPolicyNever:
-		return false
-	case corev1.RestartPolicyOnFailure:
-		return exitCode != 0
-	default:
-		return c.role != RoleInit || exitCode != 0
-	}
+	return c.role != RoleEphemeral && restart.Follows(p.Pod, c.Container, exitCode)
 }
 
 func (p *podModel) restartPolicy(c container) corev1.RestartPolicy {
-	if c.RestartPolicy != nil {
-		return corev1.RestartPolicy(*c.RestartPolicy)
-	}
-	return p.Pod.Spec.RestartPolicy
-}
-
-func matchingRestartRule(c container, exitCode int32) corev1.ContainerRestartRuleAction {
-	for _, rule := range c.RestartPolicyRules {
-		if rule.ExitCodes == nil {
-			continue
-		}
-		listed := slices.Contains(rule.ExitCodes.Values, exitCode)
-		if listed == (rule.ExitCodes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {
-			return rule.Action
-		}
-	}
-	return ""
+	return restart.Policy(p.Pod, c.Container)
 }
 
 // restartingAll reports whether the kubelet is about to run the whole pod again, or is doing so.
 func (p *podModel) restartingAll() bool {
 	return p.conditionTrue(corev1.AllContainersRestarting) || slices.ContainsFunc(p.containers, func(c container) bool {
 		inst := c.newest()
-		return inst.State == StateExited && matchingRestartRule(c, inst.ExitCode) == corev1.ContainerRestartRuleActionRestartAllContainers
+		return inst.State == StateExited && restart.MatchingRule(c.Container, inst.ExitCode) == corev1.ContainerRestartRuleActionRestartAllContainers
 	})
 }
 

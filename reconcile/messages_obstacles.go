@@ -3,6 +3,10 @@ package reconcile
 import (
 	"fmt"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/room"
 )
 
 // describeObstacle says why podmedic does not act. It also returns a next step, if the obstacle has one
@@ -87,6 +91,28 @@ func describeObstacle(s subject, o obstacle, remedy *Remedy) (d description) {
 		d.response = "podmedic cannot end " + o.container.Name + " yet, because the node's clock has been set back to before that sidecar was created. " +
 			"It will finish the pod once the clock has passed " + timeOfDay(o.container.newestByKubelet().CreatedAt) + "."
 		d.nextStep = "Check the node's time service."
+	case noRoomForStandIn:
+		return describeLackOfRoom(s)
+	}
+	return d
+}
+
+func describeLackOfRoom(s subject) (d description) {
+	d.response = fmt.Sprintf("podmedic cannot end %s, because on this runtime that takes %d MiB of the pod's memory limit", s.named("sidecar"), room.PerStandIn>>20)
+	switch free := s.pod.roomForStandIns(); {
+	case free.Resizing:
+		d.response += ", which is not known until the pod's resize is done or undone."
+	case free.Unlimited != "":
+		d.response += ", which " + free.Unlimited + " could fill. In the pod's template, give that container a limit of its own."
+	default:
+		d.response += fmt.Sprintf(", and the limits of the containers that still run leave only %d MiB. In the pod's template, raise the limit.", free.Bytes>>20)
+	}
+	cannotCount := func(c container) bool {
+		return c.exitCounts || !c.runs() || s.pod.restartPolicy(c) != corev1.RestartPolicyNever || len(c.RestartPolicyRules) > 0
+	}
+	if !slices.ContainsFunc(s.containers, cannotCount) {
+		d.nextStep = "To finish this pod, let podmedic stop " + s.verb("the sidecar, whose exit code then counts:", "the sidecars, whose exit codes then count:")
+		d.command = s.kubectl("annotate pod", "--overwrite", AnnotationSidecarExit+"=Count")
 	}
 	return d
 }

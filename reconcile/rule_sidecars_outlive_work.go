@@ -61,7 +61,7 @@ func tendStandIns(r *ruleRun, decision *Decision) {
 			decision.Cover = append(decision.Cover, Target{Name: c.Name, ID: c.newest().ID})
 		}
 	}
-	decision.Discard = needlessStandIns(r)
+	decision.Discard = slices.Concat(needlessStandIns(r), needlessHolders(r))
 	decision.Events = append(decision.Events, lateWorkerWarnings(r, cmp.Or(decision.Remedy, decision.DryRun))...)
 }
 

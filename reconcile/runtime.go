@@ -79,6 +79,13 @@ type Sandbox struct {
 	// Foreign marks a sandbox that the kubelet did not make.
 	Foreign    bool        `json:"foreign,omitempty"`
 	Containers []Container `json:"containers,omitempty"`
+	HeldNames  []HeldName  `json:"heldNames,omitempty"`
+}
+
+// HeldName is a container of podmedic's that has the name of a sidecar's next instance, so that the kubelet cannot start that.
+type HeldName struct {
+	ID      ContainerID `json:"id"`
+	Sidecar string      `json:"sidecar"`
 }
 
 // RuntimePod is a pod as the runtime has it.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podmedic/podmedic/internal/room"
 )
 
 // planStandIns gives the evidence a stand-in for each of the sidecars as its remedy, or the reason why not.
@@ -24,7 +26,20 @@ func (r *ruleRun) planStandIns(e *evidence, sidecars []container) {
 	}
 	e.remedy = remedy
 	r.wantStandIns(sidecars)
+	// A stand-in that has been created has its memory already.
+	needsRoom := func(c container) bool { return !slices.ContainsFunc(c.standIns, instance.takesMemory) }
+	if r.traits.UsesPodCgroup && slices.ContainsFunc(sidecars, needsRoom) && r.roomForStandIns().StandIns() == 0 {
+		e.withhold(obstacle{kind: noRoomForStandIn})
+	}
 }
+
+func (p *podModel) roomForStandIns() room.Room {
+	return room.In(p.Pod, func(name string) bool {
+		return slices.ContainsFunc(p.instances, func(inst instance) bool { return inst.Name == name && !inst.StandIn && inst.takesMemory() })
+	})
+}
+
+func (inst instance) takesMemory() bool { return inst.State != StateExited }
 
 // wantStandIns keeps the sidecars' stand-ins from being discarded.
 func (r *ruleRun) wantStandIns(sidecars []container) {

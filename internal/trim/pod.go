@@ -14,6 +14,7 @@ import (
 
 	"github.com/podmedic/podmedic/internal/limits"
 	"github.com/podmedic/podmedic/internal/redact"
+	"github.com/podmedic/podmedic/internal/restart"
 	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
@@ -61,6 +62,7 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 	}
 	keepWhatExplainsExits(trimmed.Spec.InitContainers, pod.Spec.InitContainers, pod.Status.InitContainerStatuses)
 	keepWhatExplainsExits(trimmed.Spec.Containers, pod.Spec.Containers, pod.Status.ContainerStatuses)
+	keepMemoryLimits(trimmed, pod)
 	trimmed.ResourceVersion, trimmed.Labels, trimmed.Finalizers = pod.ResourceVersion, pod.Labels, pod.Finalizers
 	if claim := pod.Status.ExtendedResourceClaimStatus; claim != nil {
 		trimmed.Status.ExtendedResourceClaimStatus = &corev1.PodExtendedResourceClaimStatus{ResourceClaimName: claim.ResourceClaimName}
@@ -123,10 +125,34 @@ func keepWhatExplainsExits(trimmed, whole []corev1.Container, statuses []corev1.
 		if program := redact.Program(whole[at].Command); program != "" && (notCreated || (ended != nil && redact.NeverRan(ended.Reason))) {
 			trimmed[at].Command = []string{program}
 		}
-		if limit, set := whole[at].Resources.Limits[corev1.ResourceMemory]; set && ended != nil && ended.Reason == "OOMKilled" {
-			trimmed[at].Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: limit}
+		if ended != nil && ended.Reason == "OOMKilled" {
+			trimmed[at].Resources = memoryLimit(whole[at].Resources)
 		}
 	}
+}
+
+// keepMemoryLimits adds what says whether a stand-in fits, if the pod has a container that can get one.
+func keepMemoryLimits(trimmed, whole *corev1.Pod) {
+	if !slices.ContainsFunc(whole.Spec.Containers, func(c corev1.Container) bool { return !restart.Follows(whole, &c, 0) }) {
+		return
+	}
+	for i, c := range whole.Spec.InitContainers {
+		trimmed.Spec.InitContainers[i].Resources = memoryLimit(c.Resources)
+	}
+	for i, c := range whole.Spec.Containers {
+		trimmed.Spec.Containers[i].Resources = memoryLimit(c.Resources)
+	}
+	if own := whole.Spec.Resources; own != nil {
+		trimmed.Spec.Resources = new(memoryLimit(*own))
+	}
+	trimmed.Status.Resize = whole.Status.Resize
+}
+
+func memoryLimit(whole corev1.ResourceRequirements) (trimmed corev1.ResourceRequirements) {
+	if limit, set := whole.Limits[corev1.ResourceMemory]; set {
+		trimmed.Limits = corev1.ResourceList{corev1.ResourceMemory: limit}
+	}
+	return trimmed
 }
 
 func probe(p *corev1.Probe) *corev1.Probe {

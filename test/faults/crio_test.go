@@ -140,17 +140,26 @@ func TestStandInTakesTheNameUnlessARestartIsDue(t *testing.T) {
 	for name, tc := range map[string]struct {
 		pod       corev1.RestartPolicy
 		own       *corev1.ContainerRestartPolicy
+		ruleFor   int32
 		takesName bool
 	}{
-		"Never":             {corev1.RestartPolicyNever, nil, true},
-		"OnFailure":         {corev1.RestartPolicyOnFailure, nil, false},
-		"its own Never":     {corev1.RestartPolicyOnFailure, new(corev1.ContainerRestartPolicyNever), true},
-		"its own OnFailure": {corev1.RestartPolicyNever, new(corev1.ContainerRestartPolicyOnFailure), false},
+		"Never":                   {corev1.RestartPolicyNever, nil, 0, true},
+		"OnFailure":               {corev1.RestartPolicyOnFailure, nil, 0, false},
+		"its own Never":           {corev1.RestartPolicyOnFailure, new(corev1.ContainerRestartPolicyNever), 0, true},
+		"its own OnFailure":       {corev1.RestartPolicyNever, new(corev1.ContainerRestartPolicyOnFailure), 0, false},
+		"a rule for its code":     {corev1.RestartPolicyNever, new(corev1.ContainerRestartPolicyNever), 1, false},
+		"a rule for another code": {corev1.RestartPolicyNever, new(corev1.ContainerRestartPolicyNever), 42, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := crioNode(t)
 			spec := fakenode.NewPod("pod", sidecar, "logger")
 			spec.Spec.RestartPolicy, spec.Spec.Containers[1].RestartPolicy = tc.pod, tc.own
+			if tc.ruleFor != 0 {
+				spec.Spec.Containers[1].RestartPolicyRules = []corev1.ContainerRestartRule{{
+					Action:    corev1.ContainerRestartRuleActionRestart,
+					ExitCodes: &corev1.ContainerRestartRuleOnExitCodes{Operator: corev1.ContainerRestartRuleOnExitCodesOpIn, Values: []int32{tc.ruleFor}},
+				}}
+			}
 			pod := n.Run(spec)
 			pod.EndWork()
 			pod.Exit(sidecar, 1)
@@ -171,6 +180,29 @@ func TestNoInstanceIsRemovedOnCRIO(t *testing.T) {
 	pod.AwaitStandIn("logger")
 	expect(t, "creates", pod.Calls(fakecri.CreateContainer), 1+startsPerStandIn(n))
 	expect(t, "removals", pod.Calls(fakecri.RemoveContainer), 0)
+}
+
+func TestAFailedReadAfterTheCreateRemovesNothing(t *testing.T) {
+	t.Parallel()
+	for name, failures := range map[string]int32{"one read": 1, "every read of the first try": 2} {
+		t.Run(name, func(t *testing.T) {
+			n := crioNode(t)
+			pod := heldPod(n, "pod")
+			var reads atomic.Int32
+			intercept(n, fakecri.ContainerStatus, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+				id, instances := call.Request.(*runtimeapi.ContainerStatusRequest).GetContainerId(), pod.Instances(sidecar)
+				if len(instances) > 1 && instances[1].GetId() == id && reads.Add(1) <= failures {
+					return nil, errors.New("injected")
+				}
+				return serve()
+			})
+			n.StartAgent("")
+			pod.AwaitStandIn(sidecar)
+			expect(t, "removals", fakenode.Count(n.Runtime.Calls(), func(call fakecri.Call) bool {
+				return call.Method == fakecri.RemoveContainer && hasOwnName(call)
+			}), 0)
+		})
+	}
 }
 
 // A kubelet that has seen the stand-in wait asks for that name, and starts whatever it gets.
@@ -224,6 +256,19 @@ func TestNameOfASidecarThatHasLeftIsFreed(t *testing.T) {
 	n.StartAgent("")
 	pod.AwaitStandIn("logger")
 	expect(t, "the name is held", nameIsHeld(n, pod), false)
+}
+
+func TestAPausedAgentFreesTheNameThatAKilledOneHeld(t *testing.T) {
+	n := crioNode(t)
+	pod := heldPod(n, "pod")
+	hangForStandIns(n, fakecri.CreateContainer)
+	first := n.StartAgent("")
+	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
+	first.Kill()
+	n.API.Pause()
+	n.StartAgent("")
+	n.Await("the name to be free", func() bool { return !nameIsHeld(n, pod) })
+	expect(t, "instances", len(pod.Instances(sidecar)), 1)
 }
 
 func TestNameIsFreedWithADiscardedStandIn(t *testing.T) {

@@ -334,6 +334,32 @@ func TestFailedSidecarGetsNoStandIn(t *testing.T) {
 	pod.AwaitStandIn(sidecar)
 }
 
+func TestASidecarThatCannotBeReadMayHaveFailed(t *testing.T) {
+	t.Parallel()
+	n := fakenode.New(t)
+	pod := withFailedSidecar(n)
+	// A placement begins with the sandbox's status, and a decision's read lists the sandbox's containers.
+	var placing atomic.Bool
+	n.Runtime.Intercept(func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		switch request := call.Request.(type) {
+		case *runtimeapi.PodSandboxStatusRequest:
+			placing.Store(true)
+		case *runtimeapi.ListContainersRequest:
+			if request.GetFilter().GetPodSandboxId() != "" {
+				placing.Store(false)
+			}
+		case *runtimeapi.ContainerStatusRequest:
+			if placing.Load() && request.GetContainerId() == pod.IDs[sidecar] {
+				return nil, errors.New("injected")
+			}
+		}
+		return serve()
+	})
+	n.StartAgent("")
+	pod.AwaitStuck(reconcile.SidecarsOutliveWork, "injected")
+	expect(t, "stand-ins that were released", pod.Calls(fakecri.ExecSync), 0)
+}
+
 // Of the first two creates, only the cover's has had its effect. The name is what keeps out a second copy of the sidecar.
 func TestKilledWithOnlyACover(t *testing.T) {
 	t.Parallel()
