@@ -33,7 +33,7 @@ func Decide(in Input) Decision {
 		if rule.followUp != nil {
 			rule.followUp(run, &decision)
 		}
-		run.lookups.needs.Urgent = rule.Rule == SidecarsOutliveWork && run.lookups.needs.Events > 0 && run.mayAct()
+		run.lookups.needs.Urgent = rule.urgent && run.lookups.needs.Events > 0 && run.mayAct()
 		decision.Needs, decision.Pull = decision.Needs.with(run.lookups.needs), cmp.Or(run.pull, decision.Pull)
 		ran = append(ran, run)
 	}

@@ -75,9 +75,9 @@ func (r *ruleRun) describeFinding(finding *Finding, e evidence, state findingSta
 	}
 	// The end of the message is what an operator needs most, so the rest gives way to it.
 	finding.Command = text.Clip(words.command, maxCommand)
-	finding.NextStep = sentences(text.Clip(words.nextStep, maxNextStep-len(finding.Command)), finding.Command)
-	ending := sentences(text.Clip(words.response, maxMessage-leastProblem-len(finding.NextStep)), finding.NextStep)
-	finding.Message = sentences(text.Clip(sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
+	finding.NextStep = text.Sentences(text.Clip(words.nextStep, maxNextStep-len(finding.Command)), finding.Command)
+	ending := text.Sentences(text.Clip(words.response, maxMessage-leastProblem-len(finding.NextStep)), finding.NextStep)
+	finding.Message = text.Sentences(text.Clip(text.Sentences(words.problem, r.disruptionNote()), maxMessage-len(ending)-1), ending)
 	// Each attempt fails with another port or request ID, which is not worth a write.
 	report, _ := r.reportOf(finding.Rule)
 	if (e.said != "" || e.lastWarning.Reason != "") && finding.Plan == nil && !r.clocks.fromTimestamps && report.NextStep == finding.NextStep &&
@@ -107,8 +107,8 @@ func (r *ruleRun) keptMessage(report Report) string {
 	name("finalizer", report.Concerns.Finalizers)
 	name("image", report.Concerns.Images)
 	name("object", report.Concerns.Objects)
-	ending := text.Clip(sentences("It cannot check that again until both the container runtime and the API server answer.", report.NextStep), maxMessage-leastProblem)
-	return sentences(text.Clip("podmedic found the pod stuck earlier ("+what+").", maxMessage-len(ending)-1), ending)
+	ending := text.Clip(text.Sentences("It cannot check that again until both the container runtime and the API server answer.", report.NextStep), maxMessage-leastProblem)
+	return text.Sentences(text.Clip("podmedic found the pod stuck earlier ("+what+").", maxMessage-len(ending)-1), ending)
 }
 
 // describeUnconfirmed words a finding that the pod carries, for a single look that cannot check it.
@@ -143,8 +143,8 @@ func (r *ruleRun) describeRemedy(e evidence) {
 		verb, doing, object = "force-delete", "Force-deleting", "the pod once its sandbox is stopped"
 	}
 	e.remedy.Step = text.Printable(verb + " " + object)
-	e.remedy.Evidence = text.Clip(sentences(r.rule.describe(r.subjectOf(e)).problem, r.disruptionNote()), maxMessage)
-	e.remedy.Message = text.Clip(sentences(doing+" "+object+".", e.remedy.Evidence), maxMessage)
+	e.remedy.Evidence = text.Clip(text.Sentences(r.rule.describe(r.subjectOf(e)).problem, r.disruptionNote()), maxMessage)
+	e.remedy.Message = text.Clip(text.Sentences(doing+" "+object+".", e.remedy.Evidence), maxMessage)
 }
 
 func (p *podModel) disruptionNote() string {
@@ -193,10 +193,6 @@ func (p *podModel) conditionMessage(reason conditionReason) string {
 
 func invalidAnnotationsMessage(problems []string) string {
 	return text.Clip(strings.Join(problems, "; "), maxMessage-100) + ". podmedic will not act on this pod until that is corrected."
-}
-
-func sentences(parts ...string) string {
-	return strings.Join(filter(parts, func(s string) bool { return s != "" }), " ")
 }
 
 func quote(foreign string) string {
@@ -257,12 +253,12 @@ func (s subject) verb(one, several string) string { return agree(len(s.container
 
 // kubectl returns a command about the pod, such as "kubectl delete pod -n shop web".
 func (s subject) kubectl(command string, arguments ...string) string {
-	return sentences(slices.Concat([]string{"kubectl", command, "-n", quote(s.pod.Pod.Namespace), quote(s.pod.Pod.Name)}, arguments)...)
+	return text.Sentences(slices.Concat([]string{"kubectl", command, "-n", quote(s.pod.Pod.Namespace), quote(s.pod.Pod.Name)}, arguments)...)
 }
 
 // kubectlAbout returns a command about another object in the pod's namespace.
 func (s subject) kubectlAbout(verb string, o object, arguments ...string) string {
-	return sentences(slices.Concat([]string{"kubectl", verb, strings.ToLower(string(o.kind)), "-n", quote(s.pod.Pod.Namespace), quote(o.name)}, arguments)...)
+	return text.CommandLine(slices.Concat([]string{"kubectl", verb, strings.ToLower(string(o.kind)), "-n", quote(s.pod.Pod.Namespace), quote(o.name)}, arguments)...)
 }
 
 func (s subject) crictlStop() string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podmedic/podmedic/internal/redact"
+	"github.com/podmedic/podmedic/internal/text"
 )
 
 func describeStartBlocked(s subject) description {
@@ -32,21 +33,21 @@ func describeImage(s subject) (d description) {
 	d.nextStep, d.command = "Correct the image in the pod's template, or push it to the registry. To see the pod's Events, run:", s.kubectl("describe pod")
 	switch s.cause {
 	case causeImageNotFound:
-		d.problem = sentences("The registry does not have "+image+".", s.says("The kubelet"))
+		d.problem = text.Sentences("The registry does not have "+image+".", s.says("The kubelet"))
 	case causeImagePullDenied:
-		d.problem = sentences("The registry denies the pull of "+image+". Some registries also answer so for an image that does not exist.", s.says("The kubelet"))
+		d.problem = text.Sentences("The registry denies the pull of "+image+". Some registries also answer so for an image that does not exist.", s.says("The kubelet"))
 		d.nextStep = "Check the image's name, and the imagePullSecrets of the pod and its service account. To see the pod's Events, run:"
 	case causeImageNameInvalid:
-		d.problem = sentences("The name of "+image+" is not valid.", s.says("The kubelet"))
+		d.problem = text.Sentences("The name of "+image+" is not valid.", s.says("The kubelet"))
 		d.nextStep, d.command = "Correct the image in the pod's template.", ""
 	case causeImageNotPresent:
 		d.problem = "The node does not have " + image + ", and imagePullPolicy: Never forbids a pull."
 		d.nextStep, d.command = "Load the image onto the node, or change the policy in the pod's template.", ""
 	case causeImagePullFails:
-		d.problem = sentences("The pull of "+image+" fails.", s.says("The kubelet"))
+		d.problem = text.Sentences("The pull of "+image+" fails.", s.says("The kubelet"))
 		d.nextStep = "Check the image's name, and that the node can reach the registry. To see the pod's Events, run:"
 	case causeImagePullFailsOnNode:
-		d.problem = sentences("The pull of "+image+" fails with an error of the node's own.", s.says("The kubelet"))
+		d.problem = text.Sentences("The pull of "+image+" fails with an error of the node's own.", s.says("The kubelet"))
 		d.nextStep, d.command = "Check the node's disk, its image store and its firewall. The kubelet keeps trying. To read the runtime's log, run this on the node:", s.runtimeLog()
 	case causeImagePullSlow:
 		d.problem = "The kubelet has been pulling " + image + s.sinceThen() + ". The pull may be merely slow."
@@ -84,7 +85,7 @@ func describeConfiguration(s subject) (d description) {
 			d.command = s.kubectlAbout("describe", s.objects[0])
 		}
 	case causeContainerConfigInvalid:
-		d.problem = sentences("The configuration of "+s.named("container")+" cannot be used.", s.says("The kubelet"))
+		d.problem = text.Sentences("The configuration of "+s.named("container")+" cannot be used.", s.says("The kubelet"))
 		d.nextStep = "Correct the container's command, environment, mounts, limits or securityContext in the pod's template."
 	}
 	return d
@@ -94,24 +95,24 @@ func describeVolume(s subject) (d description) {
 	d.nextStep, d.command = "Read the log of the volume's driver. Kubernetes keeps trying. To find the driver's pod on this node, run:", s.nodePods()
 	switch s.cause {
 	case causeVolumeSourceInvalid:
-		d.problem = sentences("The source of "+s.storage()+" cannot be used.", s.says("Kubernetes"))
+		d.problem = text.Sentences("The source of "+s.storage()+" cannot be used.", s.says("Kubernetes"))
 		d.nextStep, d.command = "Create the path or the claim that the volume names, or correct the pod's template. To see the pod's volumes, run:", s.kubectl("describe pod")
 	case causeVolumeAttachedElsewhere:
-		d.problem = sentences("The pod waits for "+s.storage()+", which is still attached to another node.", s.says("Kubernetes"))
+		d.problem = text.Sentences("The pod waits for "+s.storage()+", which is still attached to another node.", s.says("Kubernetes"))
 		d.nextStep = "Do not detach it by force while that node may write to it. To see which node has it, run:"
 		d.command = "kubectl get volumeattachments"
 		if holders := s.objectNames(kindPod); len(holders) > 0 {
 			d.nextStep = "The volume comes free once pod " + holders[0] + " has ended. Do not force that while its node may write to the volume. To see that pod and its node, run:"
-			d.command = s.kubectlAbout("get", object{kindPod, holders[0]}, "-o wide")
+			d.command = s.kubectlAbout("get", object{kindPod, holders[0]}, "-o", "wide")
 		}
 	case causeVolumeNotAttached:
-		d.problem = sentences("Kubernetes cannot attach "+s.storage()+" to the node.", s.says("It"))
+		d.problem = text.Sentences("Kubernetes cannot attach "+s.storage()+" to the node.", s.says("It"))
 		d.nextStep, d.command = "Read the log of the driver's controller. To see the attachment's state, run:", "kubectl get volumeattachments"
 	case causeVolumeDriverMissing:
-		d.problem = sentences("The node has no driver for "+s.storage()+".", s.says("Kubernetes"))
+		d.problem = text.Sentences("The node has no driver for "+s.storage()+".", s.says("Kubernetes"))
 		d.nextStep, d.command = "Install the driver, or repair its pod on this node. To see which drivers the node has, run:", "kubectl describe csinode "+quote(s.pod.Pod.Spec.NodeName)
 	case causeVolumeMountFails:
-		d.problem = sentences("The kubelet cannot mount "+s.storage()+".", s.says("It"))
+		d.problem = text.Sentences("The kubelet cannot mount "+s.storage()+".", s.says("It"))
 		if len(s.pod.volumes(needsDriver)) == 0 || len(s.volumes) == 1 && onNodeAlone(new(s.pod.volumeNamed(s.volumes[0]))) {
 			d.nextStep, d.command = "The kubelet keeps trying. To read its log, run this on the node:", s.kubeletLog()
 		}
@@ -119,7 +120,7 @@ func describeVolume(s subject) (d description) {
 		d.problem = "The pod has no sandbox yet, and probably waits for " + s.storage() + " to be attached and mounted. Kubernetes reports no error, so that may be merely slow."
 		d.nextStep = "If the pod sets fsGroup, set fsGroupChangePolicy: OnRootMismatch too. Otherwise read the log of the volume's driver. To find its pod on this node, run:"
 	case causeDeviceClaimNotPrepared:
-		d.problem = sentences("The kubelet has not prepared "+plural("device claim", s.deviceClaims)+".", s.says("Kubernetes"))
+		d.problem = text.Sentences("The kubelet has not prepared "+plural("device claim", s.deviceClaims)+".", s.says("Kubernetes"))
 		d.nextStep = "Check that the claim exists and is allocated, and that its DRA driver runs on the node. To see the claims, run:"
 		d.command = "kubectl get resourceclaims -n " + quote(s.pod.Pod.Namespace)
 	}
@@ -130,19 +131,19 @@ func describeSandbox(s subject) (d description) {
 	d.nextStep, d.command = repairNetworkPlugin, s.nodePods()
 	switch s.cause {
 	case causeNetworkNotReady:
-		d.problem = sentences("The pod cannot get a sandbox, because the node's pod network is not ready.", s.says("The container runtime"))
+		d.problem = text.Sentences("The pod cannot get a sandbox, because the node's pod network is not ready.", s.says("The container runtime"))
 	case causeNetworkSetupFails:
-		d.problem = sentences("The pod's sandbox cannot be made, because the network plugin fails to set up its network.", s.says("The container runtime"))
+		d.problem = text.Sentences("The pod's sandbox cannot be made, because the network plugin fails to set up its network.", s.says("The container runtime"))
 	case causeSandboxConfigInvalid:
-		d.problem = sentences("The pod's sandbox cannot be made as its spec asks.", s.says("The container runtime"))
+		d.problem = text.Sentences("The pod's sandbox cannot be made as its spec asks.", s.says("The container runtime"))
 		d.nextStep, d.command = "Correct the memory limit, sysctls, host name or network annotation in the pod's template. To see the whole error, run:", s.kubectl("describe pod")
 	case causeSandboxCreationFails:
-		d.problem = sentences("The pod's sandbox cannot be made.", s.says("The container runtime"))
+		d.problem = text.Sentences("The pod's sandbox cannot be made.", s.says("The container runtime"))
 		d.nextStep, d.command = "Check the pod's runtimeClassName, sysctls and network annotations. If those are right, read the runtime's log on the node:", s.runtimeLog()
 	case causeSandboxCreationHangs:
 		d.problem = "The pod's sandbox has been in the making" + s.sinceThen() + ", so the network plugin or the container runtime hangs."
 		if s.said != "" {
-			d.problem = sentences("The creation of the pod's sandbox times out, so the network plugin or the container runtime hangs.", s.says("The kubelet"))
+			d.problem = text.Sentences("The creation of the pod's sandbox times out, so the network plugin or the container runtime hangs.", s.says("The kubelet"))
 		}
 		d.nextStep, d.command = lookForHungPlugin, s.runtimeLog()
 	}
@@ -151,9 +152,9 @@ func describeSandbox(s subject) (d description) {
 
 func describeContainerStart(s subject) (d description) {
 	if s.cause == causeOtherFailure {
-		d.problem = sentences("The pod cannot start.", s.says("The kubelet"))
+		d.problem = text.Sentences("The pod cannot start.", s.says("The kubelet"))
 		if len(s.containers) > 0 {
-			d.problem = sentences(s.named("Container")+" cannot start.", s.says("The kubelet"))
+			d.problem = text.Sentences(s.named("Container")+" cannot start.", s.says("The kubelet"))
 		}
 		d.nextStep, d.command = "To see the pod's state and Events, run:", s.kubectl("describe pod")
 		return d
@@ -162,14 +163,14 @@ func describeContainerStart(s subject) (d description) {
 	d.nextStep, d.command = "To read the log of its last run, run:", s.previousLog()
 	switch s.cause {
 	case causeContainerCreationFails:
-		d.problem = sentences("The container runtime cannot create container "+c.Name+".", s.says("It"))
+		d.problem = text.Sentences("The container runtime cannot create container "+c.Name+".", s.says("It"))
 		d.nextStep, d.command = "Check the container's command, user, mounts and devices. If those are right, read the runtime's log on the node:", s.runtimeLog()
 	case causeContainerRunFails:
 		d.problem = "The container runtime cannot start container " + c.Name
 		if program := redact.Program(c.Command); program != "" && (s.ended != nil || c.waitingReason() == "CreateContainerError") {
 			d.problem += ", whose command is " + program
 		}
-		d.problem = sentences(d.problem+".", s.says("It"))
+		d.problem = text.Sentences(d.problem+".", s.says("It"))
 		d.nextStep, d.command = "Correct the container's command, or its mounts and limits, in the pod's template. To see the whole error, run:", s.kubectl("describe pod")
 	case causePostStartHookHangs:
 		d.problem = "The kubelet has been inside the postStart hook of " + c.Name + s.sinceThen() + s.andWaiting("behind it") + "."

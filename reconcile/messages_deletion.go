@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmedic/podmedic/internal/redact"
+	"github.com/podmedic/podmedic/internal/text"
 )
 
 const (
@@ -61,7 +62,7 @@ func describeDeletionBlocked(s subject) (d description) {
 		obstruction = "the kubelet has been pulling " + s.image() + s.sinceThen() + ", and will not end the pod until that returns."
 		d.nextStep, d.command = "Wait for the pull, or break off all of the node's pulls with a restart of the kubelet, which leaves containers running:", "systemctl restart kubelet"
 	case causeNetworkNotReady:
-		obstruction = sentences("its network cannot be torn down, because the node's pod network is not ready.", s.says("The container runtime"))
+		obstruction = text.Sentences("its network cannot be torn down, because the node's pod network is not ready.", s.says("The container runtime"))
 		d.nextStep, d.command = repairNetworkPlugin, s.nodePods()
 	case causeNetworkTeardownHangs:
 		obstruction = "the teardown of its network has not finished."

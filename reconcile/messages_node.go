@@ -27,5 +27,5 @@ func nodeFaultMessage(fault NodeFault, kubeletDown bool) string {
 		problem += " This holds up " + plural("pod", fault.Pods) + "."
 		nextStep += " For the details, run: kubectl podmedic explain " + quote(fault.Pods[0])
 	}
-	return text.Clip(sentences(problem, nextStep), maxMessage)
+	return text.Clip(text.Sentences(problem, nextStep), maxMessage)
 }

@@ -64,7 +64,7 @@ func (s subject) outlookOfEndedPod() string {
 				exits = append(exits, exitOf(c.Name, ended.ExitCode))
 			}
 		}
-		return sentences("The pod has failed ("+cmp.Or(list(exits), "no container says why")+"), and will not run again.", s.pod.disruptionNote())
+		return text.Sentences("The pod has failed ("+cmp.Or(list(exits), "no container says why")+"), and will not run again.", s.pod.disruptionNote())
 	}
 	s.said = redact.WaitingMessage(status.Reason, status.Message)
 	how := "The pod was ended (" + quote(status.Reason) + ")."
@@ -75,7 +75,7 @@ func (s subject) outlookOfEndedPod() string {
 	if slices.Contains(recreators, s.pod.controllerKind()) {
 		replaced = "It is not stuck: its controller replaces it, and it stays only as a record."
 	}
-	return sentences(how, s.says("Kubernetes"), replaced, "It is safe to delete:", s.kubectl("delete pod"))
+	return text.Sentences(how, s.says("Kubernetes"), replaced, "It is safe to delete:", s.kubectl("delete pod"))
 }
 
 func (s subject) outlookOfUnreadyPod() string {

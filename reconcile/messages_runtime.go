@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmedic/podmedic/internal/text"
 	"k8s.io/utils/ptr"
 )
 
@@ -68,7 +69,8 @@ func describeRuntimeStalled(s subject) (d description) {
 	switch s.cause {
 	case causeShimHangs:
 		d.problem = "The shim behind container " + concerned + " does not answer the container runtime, so the container can be neither stopped nor seen to exit."
-		d.nextStep, d.command = "Restart the runtime on the node, which leaves other pods' containers running:", "systemctl restart containerd"
+		d.nextStep = "Restart the runtime, which leaves other pods' containers running. On k3s, RKE2, k0s or MicroK8s, restart the distribution's own service. Elsewhere, run this on the node:"
+		d.command = "systemctl restart containerd"
 	case causeMonitorSuspended:
 		monitor := s.pod.traits.Monitor
 		d.problem = "The " + monitor + " process of container " + concerned + " is suspended, so the container runtime cannot see the container exit."
@@ -129,7 +131,7 @@ func (r *ruleRun) withdrawStopAdvice(words *description, s subject) {
 	}
 	if hang, found := r.findHang(ptr.Deref(r.lookups.Host, Host{})); found && slices.ContainsFunc(hang.instances, concerned) {
 		cure := describeRuntimeStalled(subject{diagnosis: hang, pod: r.podModel})
-		words.problem, words.nextStep, words.command = sentences(words.problem, cure.problem), cure.nextStep, cure.command
+		words.problem, words.nextStep, words.command = text.Sentences(words.problem, cure.problem), cure.nextStep, cure.command
 	} else if slices.ContainsFunc(s.instances, tried) {
 		words.nextStep, words.command = r.lookForHang(), listBlockedProcesses
 	}

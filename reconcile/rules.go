@@ -32,7 +32,7 @@ var ruleTable = []ruleDefinition{{
 		Finds: "The work is finished, but a sidecar keeps the pod from ending", Causes: sidecarsOutliveWorkCauses,
 		Risk: "A container that is wrongly declared a sidecar is stopped before its job is done.",
 	},
-	requires: apiPod | runtimeState, mayLookUp: lookUpEvents | lookUpOwner | lookUpKubeletVersion | lookUpHost,
+	requires: apiPod | runtimeState, mayLookUp: lookUpEvents | lookUpOwner | lookUpKubeletVersion | lookUpHost, urgent: true,
 	find: sidecarsOutliveWork, followUp: tendStandIns, describe: describeSidecarsOutliveWork,
 }, {
 	RuleInfo: RuleInfo{
@@ -160,6 +160,8 @@ type ruleDefinition struct {
 	// The rule is not run without what it requires, and sees only the lookups that it lists.
 	requires  inputs
 	mayLookUp lookupKinds
+	// urgent says that a pod which could be freed at once waits for the rule's Events.
+	urgent bool
 	// find returns the evidence, whatever the rule's mode.
 	find func(*ruleRun) []evidence
 	// followUp, if set, adds to the decision once the evidence has been judged.

@@ -25,11 +25,14 @@ func TestRoomOnCRIO(t *testing.T) {
 		}},
 		{Name: "too-little", Play: func(s *scene.Scene) {
 			pod := endWorkBesideFullSidecar(s, "16Mi")
-			awaitReported(s, pod, reports(sidecarsOutliveWork, "memory limit", "only 16 MiB"))
+			report := awaitDiagnosis(s, pod, because(sidecarsOutliveWork, "SidecarStillRunning", "proxy", "memory limit", "only 16 MiB"))
 			pod.ExpectNotes("proxy", start, "holding")
 			if made := instances(s, pod, trial, nameHolder, standIn); len(made) > 0 {
 				s.Errorf("the agent made %v", made)
 			}
+			runAdvice(s, report)
+			pod.AwaitOutcome(corev1.PodFailed) // by the sidecar's own exit code
+			pod.ExpectNotes("proxy", start, "holding", term, drained)
 		}},
 	}...)
 }

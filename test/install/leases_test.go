@@ -115,7 +115,7 @@ func testLeases(t *testing.T, n *node.Node, agentClient kubernetes.Interface) {
 func bindOnCall(t *testing.T, n *node.Node) kubernetes.Interface {
 	t.Helper()
 	kubectl(t, n, "create", "rolebinding", "podmedic-pause", "--namespace=kube-node-lease", "--role=podmedic-pause", "--group=on-call")
-	return impersonating(t, n, "alice", "on-call")
+	return impersonating(t, n, "operator", "on-call")
 }
 
 func impersonating(t *testing.T, n *node.Node, user string, groups ...string) kubernetes.Interface {

@@ -52,7 +52,7 @@ func TestFleetCommands(t *testing.T) {
 		{args: "doctor -o json", stdout: `"cause": "NotInstalled"`, code: 1},
 		{args: "doctor -o xml", stderr: "only json", code: 1},
 		{args: "pause --reason outage", stdout: "Paused by kubeconfig user oncall", stderr: "the pause holds"},
-		{args: "pause --as ann", stdout: "Paused by ann"},
+		{args: "pause --as oncall", stdout: "Paused by oncall"},
 		{args: "pause -n shop", stdout: "is paused", stderr: "pause concerns the whole cluster"},
 		{args: "resume", stdout: "not paused"},
 		{args: "cleanup", stdout: "podmedic-evictions", stderr: "pass --yes", code: 1},

@@ -81,10 +81,10 @@ func TestRemovesItsOwnAndNothingElse(t *testing.T) {
 	evictions, heartbeat := fleet.NewPauseLease("", ""), fleet.NewPauseLease("", "")
 	evictions.Name, heartbeat.Name = fleet.EvictionsLease, "faulty"
 	cluster := fake.New(t, fake.Pod("stuck", "n", stuck, others), fake.Pod("healthy", "n"), fake.Agent("n", fake.Impostor), fake.DaemonSet(fake.Impostor),
-		fake.Agent("n", fake.Evicted), faulty, fake.Node("sound", corev1.ConditionTrue), fleet.NewPauseLease("ann", "\x1b[2J"), evictions, heartbeat)
+		fake.Agent("n", fake.Evicted), faulty, fake.Node("sound", corev1.ConditionTrue), fleet.NewPauseLease("oncall", "\x1b[2J"), evictions, heartbeat)
 
 	out, failure := run(t, cluster, yes)
-	expectContains(t, out, "conditions of pod shop/stuck", "NodeFault of node faulty", "podmedic-pause", "by ann", "off 1 pod and 1 node, and removed 2 Leases.")
+	expectContains(t, out, "conditions of pod shop/stuck", "NodeFault of node faulty", "podmedic-pause", "by oncall", "off 1 pod and 1 node, and removed 2 Leases.")
 	if failure != "" || len(writes(cluster)) != 4 || strings.Contains(out, "\x1b") {
 		t.Errorf("got %q and %q after %v", out, failure, writes(cluster))
 	}
@@ -141,7 +141,7 @@ func TestRefuses(t *testing.T) {
 }
 
 func TestWritesNothingAfterANoOrANewInstall(t *testing.T) {
-	cluster := fake.New(t, fake.Pod("stuck", "n", stuck), fleet.NewPauseLease("ann", ""))
+	cluster := fake.New(t, fake.Pod("stuck", "n", stuck), fleet.NewPauseLease("oncall", ""))
 	out, failure := run(t, cluster, func() error { return errors.New("declined") })
 	expectContains(t, out+failure, "shop/stuck", "declined")
 

@@ -87,7 +87,7 @@ func installed(config string) objects {
 }
 
 func paused(reason string) *coordinationv1.Lease {
-	lease := fleet.NewPauseLease("ann@example.com", reason)
+	lease := fleet.NewPauseLease("oncall@example.com", reason)
 	lease.CreationTimestamp = metav1.Date(2026, 3, 1, 2, 30, 0, 0, time.UTC)
 	return lease
 }
@@ -154,7 +154,7 @@ func TestJudgement(t *testing.T) {
 			"Health: OK", "1 of 1 ready", "1 of 1 watched", "Not paused", "Dry run: Off", "v0.2.0 on containerd", "Act: GraceExpired, SidecarsOutliveWork.",
 			"all namespaces", "0 in the last 10 minutes, of a budget of 10",
 		}},
-		"paused":            {objects: objects{paused("outage")}, health: HealthOK, shown: []string{"PAUSED by ann@example.com at 2026-03-01 02:30:00 UTC (outage)"}},
+		"paused":            {objects: objects{paused("outage")}, health: HealthOK, shown: []string{"PAUSED by oncall@example.com at 2026-03-01 02:30:00 UTC (outage)"}},
 		"dry run":           {config: "dryRun: true", health: HealthOK, shown: []string{"Dry run: ON"}},
 		"dry run on a node": {objects: on("b", reporting(dryRun)), health: HealthOK, shown: []string{"1 node: ON", "node a: Off"}},
 		"scopes": {health: HealthOK, objects: on("b", reporting(func(r *fleet.Report) {

@@ -51,8 +51,8 @@ func TestPauseWritesTheLeaseFirst(t *testing.T) {
 	if want := []string{"apply", "whoami", "sign", "list"}; err != nil || warnings != "" || !slices.Equal(s.requests, want) || strings.Contains(out, "STILL ACT") {
 		t.Errorf("got %q, %q and %v after %v", out, warnings, err, s.requests)
 	}
-	expectContains(t, out, "podmedic is paused.", "by ann@example.com at 2026-03-01 02:30:00 UTC (storage\ufffd[2J outage)", "holds for 2 running agents", "podmedic resume")
-	s.expectRecord("ann@example.com", "storage\ufffd[2J outage")
+	expectContains(t, out, "podmedic is paused.", "by oncall@example.com at 2026-03-01 02:30:00 UTC (storage\ufffd[2J outage)", "holds for 2 running agents", "podmedic resume")
+	s.expectRecord("oncall@example.com", "storage\ufffd[2J outage")
 }
 
 func TestPauseNeedsNoAgent(t *testing.T) {
@@ -61,19 +61,19 @@ func TestPauseNeedsNoAgent(t *testing.T) {
 	if expectContains(t, out, "podmedic is paused.", "No agent's pod was found"); err != nil {
 		t.Error(err)
 	}
-	s.expectRecord("ann@example.com", "")
+	s.expectRecord("oncall@example.com", "")
 }
 
 func TestASecondPauseKeepsTheFirstRecord(t *testing.T) {
 	for _, first := range []string{"outage", ""} {
 		// Without the API server's name, both pauses have the same holder.
-		for refused, by := range map[string]string{"": "ann@example.com", "whoami": "kubeconfig user admin"} {
+		for refused, by := range map[string]string{"": "oncall@example.com", "whoami": "kubeconfig user admin"} {
 			s := newServer(t, fake.Agent("old"))
 			s.refuse[refused] = http.StatusForbidden
 			if _, _, err := s.pause(first); err != nil {
 				t.Fatal(err)
 			}
-			s.user = "bob@example.com"
+			s.user = "admin@example.com"
 			out, _, err := s.pause("another")
 			if expectContains(t, out, "already paused", "by "+by, "MAY STILL ACT"); err != nil {
 				t.Error(err)
@@ -97,7 +97,7 @@ func TestAFailedLookupNeitherStopsNorHidesThePause(t *testing.T) {
 	for refused, want := range map[string]struct{ by, warning string }{
 		"whoami": {"kubeconfig user admin", "lacks the name"},
 		"sign":   {"kubeconfig user admin", "lacks the name"},
-		"list":   {"ann@example.com", "cannot tell whether there is one"},
+		"list":   {"oncall@example.com", "cannot tell whether there is one"},
 	} {
 		for _, code := range []int{http.StatusForbidden, http.StatusInternalServerError} {
 			s := newServer(t)
@@ -144,7 +144,7 @@ func TestResumeSaysWhoHadPausedAndWhatFollows(t *testing.T) {
 			t.Fatal(err)
 		}
 		out, _, err := s.resume()
-		if expectContains(t, out, "resumed. It was paused by ann@example.com", want); err != nil || s.lease != nil {
+		if expectContains(t, out, "resumed. It was paused by oncall@example.com", want); err != nil || s.lease != nil {
 			t.Errorf("the pause has not ended: %v", err)
 		}
 		if out, _, err = s.resume(); err != nil || out != "podmedic is not paused." {

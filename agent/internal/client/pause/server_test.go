@@ -45,7 +45,7 @@ type server struct {
 }
 
 func newServer(t *testing.T, pods ...*corev1.Pod) *server {
-	return &server{t: t, user: "ann@example.com", pods: pods, refuse: map[string]int{}}
+	return &server{t: t, user: "oncall@example.com", pods: pods, refuse: map[string]int{}}
 }
 
 // run returns the output, on one line, and the warnings.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/podmedic/podmedic/agent/internal/client/internal/paged"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/phrase"
-	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -47,7 +47,7 @@ func (r *reader) deployment(ctx context.Context) error {
 	r.sayReplicas(d, d.Status.ObservedGeneration, wanted, d.Status.ReadyReplicas, d.Status.UpdatedReplicas)
 	if d.Spec.Paused && d.Status.UpdatedReplicas < wanted {
 		r.find(workload(ruleRolloutStalled, causePaused), "The Deployment is paused, so no pod gets its current template.",
-			"To let the rollout go on, run:", words.CommandLine("kubectl", "rollout", "resume", "deployment", "-n", r.Namespace, r.Name))
+			"To let the rollout go on, run:", text.CommandLine("kubectl", "rollout", "resume", "deployment", "-n", r.Namespace, r.Name))
 	}
 	for _, c := range d.Status.Conditions {
 		switch {
@@ -60,9 +60,9 @@ func (r *reader) deployment(ctx context.Context) error {
 	}
 	for _, c := range d.Status.Conditions {
 		if c.Type == appsv1.DeploymentProgressing && c.Reason == string(causeProgressDeadline) && len(r.Findings) == 0 {
-			r.find(workload(ruleRolloutStalled, causeProgressDeadline), words.Sentences("The rollout has made no progress within its deadline.", says(c.Message)),
+			r.find(workload(ruleRolloutStalled, causeProgressDeadline), text.Sentences("The rollout has made no progress within its deadline.", says(c.Message)),
 				"Cure what holds its pods. Or, if an earlier revision worked, go back to that:",
-				words.CommandLine("kubectl", "rollout", "undo", "deployment", "-n", r.Namespace, r.Name))
+				text.CommandLine("kubectl", "rollout", "undo", "deployment", "-n", r.Namespace, r.Name))
 		}
 	}
 	if len(r.Findings) == 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/podmedic/podmedic/agent/internal/client/internal/paged"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/phrase"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -58,7 +59,7 @@ func (r *reader) judgeJob(ctx context.Context, job *batchv1.Job) {
 		r.say("Job %s was complete at %s.", job.Name, timeOf(complete.LastTransitionTime))
 	case failed != nil:
 		r.find(about(workload(ruleJobFailed, causeGivenUp)),
-			words.Sentences("Job "+job.Name+" failed at "+timeOf(failed.LastTransitionTime)+", and starts no more pods.", says(failed.Message)),
+			text.Sentences("Job "+job.Name+" failed at "+timeOf(failed.LastTransitionTime)+", and starts no more pods.", says(failed.Message)),
 			"Cure the cause, and create the Job again. To see its Events, run:", ref.kubectl("describe"))
 	case jobCondition(job, batchv1.JobFailureTarget) != nil:
 		r.say("Job %s will fail once its last pod has ended. %s", job.Name, says(jobCondition(job, batchv1.JobFailureTarget).Message))
@@ -67,7 +68,7 @@ func (r *reader) judgeJob(ctx context.Context, job *batchv1.Job) {
 	case job.DeletionTimestamp != nil:
 	case ptr.Deref(job.Spec.Suspend, false) && job.Labels[kueueLabel] != "":
 		r.find(about(workload(rulePodsNotCreated, causeSuspended)), "Job "+job.Name+" is suspended until Kueue admits it from queue "+words.Quote(job.Labels[kueueLabel])+".",
-			"To see what it waits for, run:", words.CommandLine("kubectl", "describe", "workloads.kueue.x-k8s.io", "-n", job.Namespace, "-l", "kueue.x-k8s.io/job-uid="+string(job.UID)))
+			"To see what it waits for, run:", text.CommandLine("kubectl", "describe", "workloads.kueue.x-k8s.io", "-n", job.Namespace, "-l", "kueue.x-k8s.io/job-uid="+string(job.UID)))
 	case ptr.Deref(job.Spec.Suspend, false):
 		r.find(about(workload(rulePodsNotCreated, causeSuspended)), "Job "+job.Name+" is suspended, so it runs no pod.",
 			"Unless a queue is holding it, resume it:", resume(ref))
@@ -203,7 +204,7 @@ func (r *reader) findWhyNoRun(ctx context.Context, cronJob *batchv1.CronJob, bus
 	case warning.Reason == reasonFailedCreate:
 		r.findRefusal(r.Ref, "a Job", warning.Message)
 	default:
-		r.find(workload(rulePodsNotCreated, causeScheduleFails), words.Sentences("The CronJob has not started its last run.", says(warning.Message)),
+		r.find(workload(rulePodsNotCreated, causeScheduleFails), text.Sentences("The CronJob has not started its last run.", says(warning.Message)),
 			"Check its schedule, timeZone and startingDeadlineSeconds:", r.kubectl("describe"))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/podmedic/podmedic/agent/internal/client/internal/paged"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/phrase"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -75,14 +76,14 @@ func (r *reader) findSilentController(rule reconcile.Rule, facts string) {
 
 // findRefusal is for a controller to which the API server has refused what, such as "a pod".
 func (r *reader) findRefusal(ref Ref, what, message string) {
-	facts := words.Sentences(fmt.Sprintf("%s %s cannot create %s.", ref.Kind, ref.Name, what), says(strings.TrimPrefix(message, "Error creating: ")))
+	facts := text.Sentences(fmt.Sprintf("%s %s cannot create %s.", ref.Kind, ref.Name, what), says(strings.TrimPrefix(message, "Error creating: ")))
 	report := workload(rulePodsNotCreated, causeCreationRefused)
 	report.Concerns.Objects = words.Objects(string(ref.Kind), ref.Name)
 	// These are the words of the ResourceQuota admission plugin.
 	if strings.Contains(message, "exceeded quota") {
 		report.Cause = causeQuotaExceeded
 		r.find(report, facts, "Ask for less, end other work in the namespace, or have the quota raised. To see what is used, run:",
-			words.CommandLine("kubectl", "describe", "resourcequota", "-n", ref.Namespace))
+			text.CommandLine("kubectl", "describe", "resourcequota", "-n", ref.Namespace))
 		return
 	}
 	step := "Correct what that names, in the template or in the namespace. The controller keeps trying."

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podmedic/podmedic/agent/internal/client/internal/phrase"
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -50,13 +51,13 @@ func (r *reader) findWhatHolds(namespace *corev1.Namespace) {
 			said[c.Type] = c.Message
 		}
 	}
-	if message := words.Sentences(said[corev1.NamespaceDeletionDiscoveryFailure], said[corev1.NamespaceDeletionGVParsingFailure]); message != "" {
+	if message := text.Sentences(said[corev1.NamespaceDeletionDiscoveryFailure], said[corev1.NamespaceDeletionGVParsingFailure]); message != "" {
 		r.find(platform(reconcile.DeletionBlocked, causeAPIUnavailable),
-			words.Sentences("Kubernetes cannot make sure that the namespace is empty, because an API does not answer.", says(message)),
+			text.Sentences("Kubernetes cannot make sure that the namespace is empty, because an API does not answer.", says(message)),
 			"Repair the service behind that API, or delete its APIService if it is gone for good. To see which is not available, run:", "kubectl get apiservices")
 	}
 	if message := said[corev1.NamespaceDeletionContentFailure]; message != "" {
-		r.find(platform(reconcile.DeletionBlocked, causeContentDeletionFails), words.Sentences("Kubernetes cannot delete some of what is in the namespace.", says(message)),
+		r.find(platform(reconcile.DeletionBlocked, causeContentDeletionFails), text.Sentences("Kubernetes cannot delete some of what is in the namespace.", says(message)),
 			"A webhook whose service is gone is a common cause. To list the webhooks, run:", "kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations")
 	}
 	if message := said[corev1.NamespaceContentRemaining]; message != "" {
@@ -89,11 +90,11 @@ func (r *reader) findContent(remaining, finalizers string) {
 	for _, match := range remainingResource.FindAllStringSubmatch(remaining, 10) {
 		resources = append(resources, strings.TrimSuffix(match[1], "."))
 	}
-	facts := words.Sentences("The namespace cannot go until it is empty.", says(strings.TrimSuffix(remaining+". "+finalizers, ". ")))
+	facts := text.Sentences("The namespace cannot go until it is empty.", says(strings.TrimSuffix(remaining+". "+finalizers, ". ")))
 	step, command := "To see its conditions, run:", r.kubectl("describe")
 	if len(resources) > 0 {
 		step = "See the controller behind each finalizer. Do not force the namespace's own deletion, which leaves those objects behind. To see what is left, run:"
-		command = words.CommandLine("kubectl", "get", strings.Join(resources, ","), "-n", r.Name, "-o", "custom-columns=KIND:.kind,NAME:.metadata.name,FINALIZERS:.metadata.finalizers")
+		command = text.CommandLine("kubectl", "get", strings.Join(resources, ","), "-n", r.Name, "-o", "custom-columns=KIND:.kind,NAME:.metadata.name,FINALIZERS:.metadata.finalizers")
 	}
 	if slices.Equal(resources, []string{"pods"}) {
 		step = "Free its pods. To see them all, run:"

@@ -55,7 +55,7 @@ func (r *reader) findConditions(node *corev1.Node) {
 		case c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue:
 			r.say("It is Ready.")
 		case c.Type == corev1.NodeReady && c.Status == corev1.ConditionFalse:
-			r.find(platform(unseen.NodeDown, "NodeNotReady"), words.Sentences("The node has been NotReady"+since, says(c.Message)), step, r.kubectl("describe"))
+			r.find(platform(unseen.NodeDown, "NodeNotReady"), text.Sentences("The node has been NotReady"+since, says(c.Message)), step, r.kubectl("describe"))
 		case c.Type == corev1.NodeReady:
 			r.find(platform(unseen.NodeDown, "NodeUnreachable"), "The node has not reported"+since+" What the API shows of its pods is as old, and none of them can finish a deletion.",
 				"Bring the node back. Or, once it is surely off, run:", r.kubectl("taint", corev1.TaintNodeOutOfService+"=nodeshutdown:NoExecute"))
@@ -63,7 +63,7 @@ func (r *reader) findConditions(node *corev1.Node) {
 		case c.Type == reconcile.ConditionNodeFault:
 			r.find(platform(ruleNodeFault, reconcile.Cause(text.Clip(c.Reason, 64))), "The agent has marked the node"+since+" It says: "+words.Quote(c.Message)+".", step, r.kubectl("describe"))
 		case slices.Contains(pressures, c.Type):
-			r.find(platform(ruleNodeFault, reconcile.Cause(c.Type)), words.Sentences("The node has had "+string(c.Type)+since, says(c.Message)), step, r.kubectl("describe"))
+			r.find(platform(ruleNodeFault, reconcile.Cause(c.Type)), text.Sentences("The node has had "+string(c.Type)+since, says(c.Message)), step, r.kubectl("describe"))
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (r *reader) findDrain(node *corev1.Node) {
 	tell("It has yet to evict ", staying, ".")
 	tell("kubectl drain evicts nothing without --force, because no controller would re-create ", unmanaged, ".")
 	tell("kubectl drain evicts nothing without --delete-emptydir-data, because of the emptyDir of ", withData, ".")
-	r.find(workload(ruleDrainUnfinished, causePodsRemain), words.Sentences(facts...),
+	r.find(workload(ruleDrainUnfinished, causePodsRemain), text.Sentences(facts...),
 		"Each pod's own findings say what holds it. If they have none, it may be that no drain is running, which the API does not record. To try one without evicting anything, run:",
-		words.CommandLine("kubectl", "drain", r.Name, "--ignore-daemonsets", "--dry-run=server", "--timeout=10s"))
+		text.CommandLine("kubectl", "drain", r.Name, "--ignore-daemonsets", "--dry-run=server", "--timeout=10s"))
 }

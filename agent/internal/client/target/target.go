@@ -58,7 +58,7 @@ func (r Ref) String() string {
 // kubectl returns a command about the object.
 func (r Ref) kubectl(verb string, arguments ...string) string {
 	if r.Namespace == "" {
-		return words.CommandLine(append([]string{"kubectl", verb, r.Kind.Word(), r.Name}, arguments...)...)
+		return text.CommandLine(append([]string{"kubectl", verb, r.Kind.Word(), r.Name}, arguments...)...)
 	}
 	return words.Kubectl(verb, r.Kind.Word(), r.Namespace, r.Name, arguments...)
 }
@@ -113,7 +113,7 @@ type reader struct {
 }
 
 func (r *reader) say(format string, args ...any) {
-	r.Summary = words.Sentences(r.Summary, text.Printable(fmt.Sprintf(format, args...)))
+	r.Summary = text.Sentences(r.Summary, text.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (r *reader) find(report reconcile.Report, facts, step, command string) {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -120,7 +121,7 @@ func describeDrain(pod *corev1.Pod, n node, budgets []budget) reconcile.Report {
 	if len(budgets) > 1 {
 		report.Cause = causeBudgetsOverlap
 		return words.Say(report, facts+" select it, and Kubernetes evicts no pod that has more than one budget.",
-			"Delete or narrow all of them but one. To see their selectors, run:", words.CommandLine("kubectl", "describe", "pdb", "-n", pod.Namespace))
+			"Delete or narrow all of them but one. To see their selectors, run:", text.CommandLine("kubectl", "describe", "pdb", "-n", pod.Namespace))
 	}
 
 	b := budgets[0]
@@ -136,7 +137,7 @@ func describeDrain(pod *corev1.Pod, n node, budgets []budget) reconcile.Report {
 			words.Kubectl("patch", "pdb", pod.Namespace, b.name, "--type=merge", "-p", `{"spec":{"unhealthyPodEvictionPolicy":"AlwaysAllow"}}`))
 	case b.awaitsOthers():
 		return words.Say(report, facts, "The drain goes on when more of them are Ready. To see which are not, run:",
-			words.CommandLine("kubectl", "get", "pods", "-n", pod.Namespace, "-o", "wide", "--selector="+b.selector.String()))
+			text.CommandLine("kubectl", "get", "pods", "-n", pod.Namespace, "-o", "wide", "--selector="+b.selector.String()))
 	}
 	step := "Add a replica, or relax the budget."
 	if b.syncFailed() {

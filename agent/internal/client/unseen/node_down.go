@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -55,16 +56,16 @@ func describeNodeDown(pod *corev1.Pod, n node) reconcile.Report {
 	case nodeUnreachable:
 		facts = fmt.Sprintf("Node %s has stopped reporting, so no kubelet confirms that the pod has stopped.", name)
 		step = "Bring the node back. Or, once it is surely off, run:"
-		command = words.CommandLine("kubectl", "taint", "node", name, corev1.TaintNodeOutOfService+"=nodeshutdown:NoExecute")
+		command = text.CommandLine("kubectl", "taint", "node", name, corev1.TaintNodeOutOfService+"=nodeshutdown:NoExecute")
 	case nodeNotReady:
 		facts = fmt.Sprintf("Node %s is NotReady, and the pod's grace period is over.", name)
-		step, command = "To see why the node is NotReady, run:", words.CommandLine("kubectl", "describe", "node", name)
+		step, command = "To see why the node is NotReady, run:", text.CommandLine("kubectl", "describe", "node", name)
 	}
 	if n.outOfService {
-		facts, step, command = words.Sentences(facts, "The node already has the taint "+corev1.TaintNodeOutOfService+"."), awaitCollector, ""
+		facts, step, command = text.Sentences(facts, "The node already has the taint "+corev1.TaintNodeOutOfService+"."), awaitCollector, ""
 	}
 	if len(pod.Finalizers) > 0 {
-		facts = words.Sentences(facts, "The pod also has "+words.Named("finalizer", pod.Finalizers)+".")
+		facts = text.Sentences(facts, "The pod also has "+words.Named("finalizer", pod.Finalizers)+".")
 	}
 	return words.Say(reconcile.Report{
 		Rule: NodeDown, Cause: reconcile.Cause(n.down), Responsible: reconcile.ResponsiblePlatform,

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podmedic/podmedic/agent/internal/client/internal/words"
+	"github.com/podmedic/podmedic/internal/text"
 	"github.com/podmedic/podmedic/reconcile"
 )
 
@@ -62,7 +63,7 @@ func describeUnschedulable(pod *corev1.Pod, verdict corev1.PodCondition) reconci
 	case pod.Status.NominatedNodeName != "":
 		report.Concerns.Objects = words.Objects("Node", pod.Status.NominatedNodeName)
 		return words.Say(report, facts, "Room is being made on node "+words.Quote(pod.Status.NominatedNodeName)+". To see whether pods there are slow to leave, run:",
-			words.CommandLine("kubectl", "get", "pods", "-A", "--field-selector=spec.nodeName="+pod.Status.NominatedNodeName))
+			text.CommandLine("kubectl", "get", "pods", "-A", "--field-selector=spec.nodeName="+pod.Status.NominatedNodeName))
 	case verdict.Reason == corev1.PodReasonSchedulerError:
 		return words.Say(report, facts, "The scheduler has met an error, and tries again. To see each attempt, run:", describe)
 	case len(claims) > 0 && (strings.Contains(lower, "persistentvolume") || strings.Contains(lower, "persistent volume") || strings.Contains(lower, "volume node affinity")):
@@ -90,7 +91,7 @@ func describeClaims(namespace string, claims []string) string {
 	if len(claims) == 1 {
 		return words.Kubectl("describe", "pvc", namespace, claims[0])
 	}
-	return words.CommandLine("kubectl", "describe", "pvc", "-n", namespace)
+	return text.CommandLine("kubectl", "describe", "pvc", "-n", namespace)
 }
 
 func describeNoScheduler(pod *corev1.Pod) reconcile.Report {

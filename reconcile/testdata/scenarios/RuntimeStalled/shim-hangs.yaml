@@ -26,14 +26,14 @@
     read host
     wake at 1m15s
   at 2m0s:
-    STUCK RuntimeStalled/ShimHangs [app]: The shim behind container app (app-0) does not answer the container runtime, so the container can be neither stopped nor seen to exit. Restart the runtime on the node, which leaves other pods' containers running: systemctl restart containerd
+    STUCK RuntimeStalled/ShimHangs [app]: The shim behind container app (app-0) does not answer the container runtime, so the container can be neither stopped nor seen to exit. Restart the runtime, which leaves other pods' containers running. On k3s, RKE2, k0s or MicroK8s, restart the distribution's own service. Elsewhere, run this on the node: systemctl restart containerd
     event RuntimeStalled
     write Stuck=True (RuntimeStalled)
     write Findings=True (ShimHangs)
     read host
     wake at 2m15s
   at 3m0s:
-    STUCK RuntimeStalled/ShimHangs [app]: The shim behind container app (app-0) does not answer the container runtime, so the container can be neither stopped nor seen to exit. Restart the runtime on the node, which leaves other pods' containers running: systemctl restart containerd
+    STUCK RuntimeStalled/ShimHangs [app]: The shim behind container app (app-0) does not answer the container runtime, so the container can be neither stopped nor seen to exit. Restart the runtime, which leaves other pods' containers running. On k3s, RKE2, k0s or MicroK8s, restart the distribution's own service. Elsewhere, run this on the node: systemctl restart containerd
     read host
     wake at 3m15s
   at 4m0s:

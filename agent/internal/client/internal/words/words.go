@@ -2,8 +2,6 @@
 package words
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -18,14 +16,9 @@ const maxQuote = 600
 // Say completes the report with a message that ends in its next step, which ends in the command.
 func Say(report reconcile.Report, facts, step, command string) reconcile.Report {
 	report.Command = text.Printable(command)
-	report.NextStep = text.Printable(Sentences(step, command))
-	report.Message = text.Printable(Sentences(facts, report.NextStep))
+	report.NextStep = text.Printable(text.Sentences(step, command))
+	report.Message = text.Printable(text.Sentences(facts, report.NextStep))
 	return report
-}
-
-// Sentences joins the parts that are not empty.
-func Sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
 
 // Quote makes a text from the cluster fit into a sentence.
@@ -63,17 +56,5 @@ func Kubectl(verb, kind, namespace, name string, arguments ...string) string {
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		words = []string{"kubectl", verb, "-n", namespace, kind + "/" + name}
 	}
-	return CommandLine(append(words, arguments...)...)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=,-]+$`)
-
-// CommandLine quotes each word that a shell would otherwise read into.
-func CommandLine(words ...string) string {
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return text.CommandLine(append(words, arguments...)...)
 }
