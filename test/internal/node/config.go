@@ -36,7 +36,7 @@ func (n *Node) writeConfiguration() error {
 		"${SYSTEMD}", strconv.FormatBool(n.Options.PodCgroups == Systemd),
 		"${RUNTIME_SOCKET}", n.Options.runtime().socket,
 		"${CRIO}", n.Options.CRIO,
-		"${RUNC}", n.programs.find("runc"),
+		"${RUNC}", n.ociRuntime(),
 	)
 	files := map[string]string{"cni.conflist": filepath.Join(n.CNIConfDir(), "10-pods.conflist")}
 	for _, name := range append([]string{"audit.yaml", "kubelet.yaml"}, n.Options.runtime().configFiles...) {

@@ -48,6 +48,15 @@ func checkCRIO(dir string) error {
 	return checkVisible(dir, CRIOEnv)
 }
 
+// ociRuntime is the crun in CRI-O's folder if there is one, and runc otherwise.
+func (n *Node) ociRuntime() string {
+	crun := filepath.Join(n.Options.CRIO, "crun")
+	if _, err := os.Stat(crun); err == nil && n.IsCRIO() {
+		return crun
+	}
+	return n.programs.find("runc")
+}
+
 // importIntoCRIO has CRI-O pull each image of a Docker archive from the place that config/crio-registries.conf
 // gives for its name. CRI-O has no command that reads an archive.
 func (n *Node) importIntoCRIO(ctx context.Context, archive []byte) error {
