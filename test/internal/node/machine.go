@@ -101,7 +101,7 @@ func prepareMachine(plan machinePlan) error {
 	if err := shadowSysctls(); err != nil {
 		return err
 	}
-	if err := mountWholeProc(); err != nil {
+	if err := errors.Join(mountWhole("proc"), mountWhole("sysfs")); err != nil {
 		return err
 	}
 	// Volumes with mount propagation need shared mounts.
@@ -140,14 +140,14 @@ func shadowSysctls() error {
 	return nil
 }
 
-// mountWholeProc lets a pod with a user namespace mount its /proc. The kernel allows that only where some
-// /proc has nothing mounted over its files.
-func mountWholeProc() error {
-	const dir = "/run/whole-proc"
+// mountWhole lets a pod with a user namespace mount its /proc or /sys. The kernel allows that only where some
+// mount of the kind has nothing mounted over its files.
+func mountWhole(kind string) error {
+	dir := "/run/whole-" + kind
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	return mount("proc", dir, "proc", 0, "")
+	return mount(kind, dir, kind, 0, "")
 }
 
 // serveAsInit starts services on order and reaps orphans. It restarts nothing, so that a service
