@@ -55,7 +55,7 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	if err != nil {
 		return err
 	}
-	if err := c.removeLeftoverTrials(ctx, sandbox, containers, request.Targets); err != nil {
+	if err := c.removeLeftoverTrials(ctx, sandbox, containers); err != nil {
 		return err
 	}
 	atOnce := len(request.Targets)
@@ -83,7 +83,7 @@ func (c *Client) Place(ctx context.Context, request StandInRequest) error {
 	}
 	var failure error
 	if sandbox.runtime.SpawnsAtCreate {
-		failure = c.placeUncovered(ctx, request.Pod.UID, placements, max(atOnce, 1))
+		failure = placeUncovered(ctx, placements, max(atOnce, 1))
 	} else {
 		startAllHidden(ctx, placements)
 		failure = concurrently(placements, func(p *placement) error { return p.conclude(ctx) })

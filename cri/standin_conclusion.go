@@ -36,7 +36,7 @@ func (p *placement) conclude(ctx context.Context) error {
 		return p.withdraw(ctx)
 	// The kubelet would see it fail. The next decision has it started, or discards it.
 	case p.sandbox.runtime.SpawnsAtCreate && standIn != nil && !started && p.starting == "":
-		return nil
+		return ErrPodChanged
 	// Another agent has gone on with a stand-in, and the kubelet may be ending the pod on its word.
 	case (p.err != nil || !started) && slices.ContainsFunc(p.own, p.mustStay):
 		p.err, p.own = ErrPodChanged, slices.DeleteFunc(p.own, p.mustStay)

@@ -4,10 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
-
-	"github.com/podmedic/podmedic/reconcile"
 )
 
 // holderConfig describes a trial that has the name only in its metadata, where the kubelet's status does not look.
@@ -41,6 +38,9 @@ func (p *placement) holdName(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(p.siblings, p.holdsName) {
+		p.holder = holder
+	}
 	// The start fails too if an earlier try has run this container.
 	if err := p.client.start(ctx, holder); err != nil {
 		if s, readErr := p.client.containerStatus(ctx, holder); readErr != nil || unstarted(s) {
@@ -57,35 +57,15 @@ func (p *placement) holdsName(c *runtimeapi.Container) bool {
 	return isNameHolder(c) && c.GetMetadata().GetName() == p.target.Name && c.GetMetadata().GetAttempt() == nextName(p.target, p.sidecar).GetAttempt()
 }
 
-// holdsNeededName reports whether the trial has the name of a sidecar that has a stand-in, or is about to get one.
-func holdsNeededName(trial *runtimeapi.Container, containers []*runtimeapi.Container, targets []reconcile.Target) bool {
-	name := trial.GetMetadata().GetName()
-	isStandIn := func(c *runtimeapi.Container) bool {
-		return c.GetLabels()[labelContainerName] == name && isOwn(c.GetAnnotations())
-	}
-	return isNameHolder(trial) && (slices.ContainsFunc(containers, isStandIn) || slices.ContainsFunc(targets, func(t reconcile.Target) bool { return t.Name == name }))
-}
-
 func isNameHolder(c *runtimeapi.Container) bool {
 	return c.GetAnnotations()[annotationStandIn] == standInTrial && c.GetMetadata().GetAttempt() > 0
 }
 
-// freeUnusedNames removes the trials that hold the name of a sidecar without a stand-in, except those that are to be
-// kept, and reports whether there are such. The kubelet's garbage collector would keep the trial, and take the sidecar.
-func (c *Client) freeUnusedNames(ctx context.Context, pod types.UID, keep []string) (kept bool, err error) {
-	containers, err := c.listContainersOf(ctx, pod)
-	if err != nil {
-		return false, err
+// freeUnseenName removes the holder of a placement that never came as far as a stand-in. If the sidecar has left, the
+// kubelet's garbage collector would keep the holder, and take the sidecar. Any other holder is left to a later decision.
+func (p *placement) freeUnseenName(ctx context.Context) error {
+	if p.holder == "" || p.mayBeSeen {
+		return nil
 	}
-	var unused []reconcile.ContainerID
-	for _, container := range containers {
-		switch {
-		case !isNameHolder(container) || holdsNeededName(container, containers, nil):
-		case slices.Contains(keep, container.GetMetadata().GetName()):
-			kept = true
-		default:
-			unused = append(unused, reconcile.ContainerID(container.GetId()))
-		}
-	}
-	return kept, c.removeInOrder(ctx, unused)
+	return p.client.remove(ctx, p.holder)
 }

@@ -45,7 +45,9 @@ type placement struct {
 
 	// starting is the instance that has been asked to start.
 	starting reconcile.ContainerID
-	// mayBeSeen says that an uncovered stand-in exists, or has been asked for.
+	// holder is the trial with the sidecar's name, if this placement has made it.
+	holder reconcile.ContainerID
+	// mayBeSeen says that a stand-in has existed, or has been asked for.
 	mayBeSeen bool
 	// uncovered is the instance that has been seen to run or succeed with less than all its covers.
 	uncovered reconcile.ContainerID
@@ -126,7 +128,7 @@ func (p *placement) read(ctx context.Context) (err error) {
 		}
 	}
 	p.sidecar, p.own, p.stale, p.hadSidecar = sidecar, own, stale, p.hadSidecar || sidecar != nil
-	p.wasRead = true
+	p.wasRead, p.mayBeSeen = true, p.mayBeSeen || len(own) > 0
 	for _, s := range own[max(len(own)-covers, 0):] {
 		if p.runsOrSucceeded(s) {
 			p.uncovered = idOf(s)

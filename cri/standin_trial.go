@@ -67,10 +67,10 @@ func (t *trials) record(kind sandboxKind, works bool) {
 	t.proven[kind] = works
 }
 
-// removeLeftoverTrials clears away those of an agent that was killed.
-func (c *Client) removeLeftoverTrials(ctx context.Context, sandbox sandboxSetup, containers []*runtimeapi.Container, targets []reconcile.Target) error {
+// removeLeftoverTrials clears away those of an agent that was killed. Where names are shared, a decision says when a holder goes.
+func (c *Client) removeLeftoverTrials(ctx context.Context, sandbox sandboxSetup, containers []*runtimeapi.Container) error {
 	for _, container := range containers {
-		if container.GetAnnotations()[annotationStandIn] == standInTrial && (!sandbox.runtime.SharesNames || !holdsNeededName(container, containers, targets)) {
+		if container.GetAnnotations()[annotationStandIn] == standInTrial && (!sandbox.runtime.SharesNames || !isNameHolder(container)) {
 			if err := c.removeTrial(ctx, sandbox, reconcile.ContainerID(container.GetId()), container.GetLabels()[labelContainerName]); err != nil {
 				return err
 			}

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	"github.com/podmedic/podmedic/internal/restart"
@@ -23,7 +22,7 @@ import (
 
 // placeUncovered begins with the sidecars that have exited. If one of those cannot be hidden, the ones that
 // still run are all that keeps the kubelet from failing the pod, and a stand-in that runs cannot be taken back.
-func (c *Client) placeUncovered(ctx context.Context, pod types.UID, placements []*placement, atOnce int) (failure error) {
+func placeUncovered(ctx context.Context, placements []*placement, atOnce int) (failure error) {
 	var exited, running []*placement
 	for _, p := range placements {
 		p.err = p.readTarget(ctx)
@@ -34,8 +33,6 @@ func (c *Client) placeUncovered(ctx context.Context, pod types.UID, placements [
 		}
 	}
 	batches := slices.AppendSeq(slices.Collect(slices.Chunk(exited, atOnce)), slices.Chunk(running, atOnce))
-	var held bool
-	var sweepErr error
 	for i, batch := range batches {
 		for _, p := range batch {
 			switch {
@@ -51,30 +48,13 @@ func (c *Client) placeUncovered(ctx context.Context, pod types.UID, placements [
 			if p.err == nil {
 				p.err = p.startUncovered(ctx)
 			}
-			return p.conclude(ctx)
+			return errors.Join(p.conclude(ctx), p.freeUnseenName(ctx))
 		}))
 		if slices.ContainsFunc(batch, (*placement).leavesFailureShown) {
 			holdBack(slices.Concat(batches[i+1:]...))
 		}
-		if failure != nil || slices.ContainsFunc(batch, func(p *placement) bool { return p.err != nil }) {
-			held, sweepErr = c.freeUnusedNames(ctx, pod, sidecarsMaybeSeen(placements))
-		}
 	}
-	if held {
-		// The kubelet first gets the time to see that the stand-in is gone.
-		_ = sleep(ctx, kubeletLooks)
-		_, sweepErr = c.freeUnusedNames(ctx, pod, nil)
-	}
-	return errors.Join(failure, sweepErr)
-}
-
-func sidecarsMaybeSeen(placements []*placement) (names []string) {
-	for _, p := range placements {
-		if p.mayBeSeen {
-			names = append(names, p.target.Name)
-		}
-	}
-	return names
+	return failure
 }
 
 // startUncovered returns once the stand-in runs.
@@ -100,7 +80,6 @@ func (p *placement) startUncovered(ctx context.Context) error {
 			standIn = p.standIn()
 		}
 	}
-	p.mayBeSeen = true
 	if !unstarted(standIn) {
 		return nil
 	}

@@ -18,8 +18,10 @@ type Decision struct {
 	DryRun *Remedy `json:"dryRun,omitempty"`
 	// Cover holds sidecars whose stand-ins are to be created at once, and not started until a Remedy says so.
 	Cover []Target `json:"cover,omitempty"`
-	// Discard holds stand-ins and holders of names to remove at once, in this order. Decide again after that.
+	// Discard holds stand-ins to remove at once, in this order. Decide again after that.
 	Discard []ContainerID `json:"discard,omitempty"`
+	// Release holds containers of [Sandbox.HeldNames] to remove, after whatever else the decision asks for.
+	Release []ContainerID `json:"release,omitempty"`
 	// Events are to be recorded before Conditions are written, each Key once.
 	Events []Event `json:"events,omitempty"`
 	// Conditions are those that differ from the pod's.

@@ -39,6 +39,9 @@ func describe(d reconcile.Decision, zero time.Time) string {
 	if len(d.Discard) > 0 {
 		line(fmt.Sprint("DISCARD ", d.Discard))
 	}
+	if len(d.Release) > 0 {
+		line(fmt.Sprint("RELEASE ", d.Release))
+	}
 	for _, e := range d.Events {
 		if !slices.ContainsFunc(d.Findings, func(f reconcile.Finding) bool { return f.Message == e.Message }) {
 			line("event " + e.Reason + ": " + e.Message)

@@ -18,6 +18,7 @@
 //  4. Carry Decision.Clocks into the next Input's History, together with your stops and failed remedies.
 //  5. Before any effect, read the lookups, the runtime and the pod anew, past every cache, and carry out only the
 //     decision that follows from those. Decision.Cover and Decision.Discard are the exception, and cannot wait.
+//     Decision.Release need not, since it touches nothing of the kubelet's.
 //  6. Tie every write to the pod's UID. Record each Event's Key once, and before the conditions are written.
 //  7. Limit the rate of the remedies that are [Remedy.Disruptive].
 //

@@ -180,4 +180,5 @@ const (
 	sidecarAlwaysRestarts
 	clockSetBack
 	noRoomForStandIn
+	noRoomButCanStop
 )

@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"pgregory.net/rapid"
@@ -97,7 +98,7 @@ func everyRuleActs() reconcile.Policy {
 func drawInput(t *rapid.T) reconcile.Input {
 	in := reconcile.Input{
 		Now: start, Pod: drawSpec(t), Gone: rarely(t, "gone"), Policy: everyRuleActs(),
-		Node:    reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true},
+		Node:    reconcile.Node{RuntimeName: pick(t, "runtime", "containerd", "containerd", "cri-o"), RuntimeMatches: true},
 		History: reconcile.History{Stops: map[reconcile.ContainerID]reconcile.Stop{}},
 		Lookups: reconcile.Lookups{
 			KubeletVersion: "v1.30.3",
@@ -127,6 +128,12 @@ func drawInput(t *rapid.T) reconcile.Input {
 	}
 
 	sandboxes := []reconcile.Sandbox{{ID: "new", Attempt: 1, CreatedAt: start, Ready: !rarely(t, "sandbox down")}, {ID: "old"}}
+	if rarely(t, "held name") {
+		sandboxes[0].HeldNames = []reconcile.HeldName{{ID: "holder", Sidecar: pod.Spec.Containers[0].Name}}
+	}
+	if rarely(t, "tight memory") {
+		pod.Spec.Resources = &corev1.ResourceRequirements{Limits: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("16Mi")}}
+	}
 	initializing := pod.DeletionTimestamp != nil && pick(t, "initializing", true, false)
 	for i, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		if initializing && i == len(pod.Spec.InitContainers) {
@@ -217,7 +224,7 @@ func drawTroubles(t *rapid.T, in *reconcile.Input) {
 
 // drawHealthy draws a pod that is starting or running as it should, with the API in step.
 func drawHealthy(t *rapid.T) reconcile.Input {
-	in := reconcile.Input{Now: start, Pod: drawSpec(t), Policy: everyRuleActs(), Node: reconcile.Node{RuntimeName: "containerd", RuntimeMatches: true}}
+	in := reconcile.Input{Now: start, Pod: drawSpec(t), Policy: everyRuleActs(), Node: reconcile.Node{RuntimeName: pick(t, "runtime", "containerd", "containerd", "cri-o"), RuntimeMatches: true}}
 	status := &in.Pod.Status
 	status.Phase = corev1.PodRunning
 	status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/podmedic/podmedic/internal/room"
 )
 
@@ -92,27 +90,23 @@ func describeObstacle(s subject, o obstacle, remedy *Remedy) (d description) {
 			"It will finish the pod once the clock has passed " + timeOfDay(o.container.newestByKubelet().CreatedAt) + "."
 		d.nextStep = "Check the node's time service."
 	case noRoomForStandIn:
-		return describeLackOfRoom(s)
-	}
-	return d
-}
-
-func describeLackOfRoom(s subject) (d description) {
-	d.response = fmt.Sprintf("podmedic cannot end %s, because on this runtime that takes %d MiB of the pod's memory limit", s.named("sidecar"), room.PerStandIn>>20)
-	switch free := s.pod.roomForStandIns(); {
-	case free.Resizing:
-		d.response += ", which is not known until the pod's resize is done or undone."
-	case free.Unlimited != "":
-		d.response += ", which " + free.Unlimited + " could fill. In the pod's template, give that container a limit of its own."
-	default:
-		d.response += fmt.Sprintf(", and the limits of the containers that still run leave only %d MiB. In the pod's template, raise the limit.", free.Bytes>>20)
-	}
-	cannotCount := func(c container) bool {
-		return c.exitCounts || !c.runs() || s.pod.restartPolicy(c) != corev1.RestartPolicyNever || len(c.RestartPolicyRules) > 0
-	}
-	if !slices.ContainsFunc(s.containers, cannotCount) {
+		d.response = describeLackOfRoom(s)
+	case noRoomButCanStop:
+		d.response = describeLackOfRoom(s)
 		d.nextStep = "To finish this pod, let podmedic stop " + s.verb("the sidecar, whose exit code then counts:", "the sidecars, whose exit codes then count:")
 		d.command = s.kubectl("annotate pod", "--overwrite", AnnotationSidecarExit+"=Count")
 	}
 	return d
+}
+
+func describeLackOfRoom(s subject) string {
+	need := fmt.Sprintf("podmedic cannot end %s, because on this runtime that takes %d MiB of the pod's memory limit", s.named("sidecar"), room.PerStandIn>>20)
+	switch free := s.pod.roomForStandIns(); {
+	case free.Resizing:
+		return need + ", which is not known until the pod's resize is done or undone."
+	case free.Unlimited != "":
+		return need + ", which " + free.Unlimited + " could fill. In the pod's template, give that container a limit of its own."
+	default:
+		return need + fmt.Sprintf(", and the limits of the containers that still run leave only %d MiB. In the pod's template, raise the limit.", free.Bytes>>20)
+	}
 }

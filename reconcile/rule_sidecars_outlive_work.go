@@ -61,7 +61,11 @@ func tendStandIns(r *ruleRun, decision *Decision) {
 			decision.Cover = append(decision.Cover, Target{Name: c.Name, ID: c.newest().ID})
 		}
 	}
-	decision.Discard = slices.Concat(needlessStandIns(r), needlessHolders(r))
+	decision.Discard = needlessStandIns(r)
+	// A remedy may use a holder, and show the kubelet a stand-in. So the wait begins anew after each.
+	if decision.Remedy == nil {
+		decision.Release = needlessHolders(r)
+	}
 	decision.Events = append(decision.Events, lateWorkerWarnings(r, cmp.Or(decision.Remedy, decision.DryRun))...)
 }
 

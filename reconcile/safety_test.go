@@ -22,7 +22,7 @@ const day = 24 * time.Hour
 
 // TestMain makes the properties repeatable. -rapid.seed and -rapid.checks try others.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "4000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -132,7 +132,7 @@ func TestProhibitions(t *testing.T) {
 				prohibited := in
 				prohibited.Fix = fix
 				prohibit(&prohibited)
-				if d := reconcile.Decide(prohibited); d.Remedy != nil || len(d.Cover) > 0 || (len(d.Discard) > 0 && name != "paused") {
+				if d := reconcile.Decide(prohibited); d.Remedy != nil || len(d.Cover) > 0 || (len(d.Discard)+len(d.Release) > 0 && name != "paused") {
 					t.Fatalf("%s, with a fix of %v: %s", name, fix, describe(d, start))
 				}
 			}

@@ -29,8 +29,21 @@ func (r *ruleRun) planStandIns(e *evidence, sidecars []container) {
 	// A stand-in that has been created has its memory already.
 	needsRoom := func(c container) bool { return !slices.ContainsFunc(c.standIns, instance.takesMemory) }
 	if r.traits.UsesPodCgroup && slices.ContainsFunc(sidecars, needsRoom) && r.roomForStandIns().StandIns() == 0 {
-		e.withhold(obstacle{kind: noRoomForStandIn})
+		why := obstacle{kind: noRoomForStandIn}
+		if r.mayAct() && !slices.ContainsFunc(sidecars, func(c container) bool { return !r.stopsOnceCounted(c) }) {
+			why.kind = noRoomButCanStop
+		}
+		e.withhold(why)
 	}
+}
+
+// stopsOnceCounted reports whether sidecar-exit Count is sure to end the sidecar without a stand-in. One with a hook may be handed over.
+func (p *podModel) stopsOnceCounted(c container) bool {
+	return !c.exitCounts && c.runs() && !c.hasPreStop() && p.neverRestarts(c)
+}
+
+func (p *podModel) neverRestarts(c container) bool {
+	return p.restartPolicy(c) == corev1.RestartPolicyNever && len(c.RestartPolicyRules) == 0
 }
 
 func (p *podModel) roomForStandIns() room.Room {
@@ -53,7 +66,7 @@ func (r *ruleRun) wantStandIns(sidecars []container) {
 func (r *ruleRun) planCountedEnd(e *evidence, counted, all []container) {
 	var instances []instance
 	for _, c := range counted {
-		if r.restartPolicy(c) != corev1.RestartPolicyNever || len(c.RestartPolicyRules) > 0 {
+		if !r.neverRestarts(c) {
 			e.withhold(obstacle{kind: countedSidecarRestarts, container: c})
 			return
 		}

@@ -201,6 +201,11 @@ func TestAFailedReadAfterTheCreateRemovesNothing(t *testing.T) {
 			expect(t, "removals", fakenode.Count(n.Runtime.Calls(), func(call fakecri.Call) bool {
 				return call.Method == fakecri.RemoveContainer && hasOwnName(call)
 			}), 0)
+			if failures == 1 {
+				pod.AwaitEvent(corev1.EventTypeNormal)
+				// Each try reads the sandbox once.
+				expect(t, "tries", pod.Calls(fakecri.PodSandboxStatus), 1)
+			}
 		})
 	}
 }
@@ -255,7 +260,28 @@ func TestNameOfASidecarThatHasLeftIsFreed(t *testing.T) {
 	n.Runtime.Intercept(nil)
 	n.StartAgent("")
 	pod.AwaitStandIn("logger")
-	expect(t, "the name is held", nameIsHeld(n, pod), false)
+	n.Await("the name to be free", func() bool { return !nameIsHeld(n, pod) })
+}
+
+func TestAHolderThatCannotBeRemovedSilencesNothing(t *testing.T) {
+	n := crioNode(t)
+	pod := heldPod(n, "pod")
+	hangForStandIns(n, fakecri.CreateContainer)
+	first := n.StartAgent("")
+	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
+	first.Kill()
+	intercept(n, fakecri.RemoveContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Container != sidecar {
+			return serve()
+		}
+		return nil, errors.New("injected")
+	})
+	removals := pod.Calls(fakecri.RemoveContainer)
+	n.API.Pause()
+	n.StartAgent("")
+	n.Await("a removal", func() bool { return pod.Calls(fakecri.RemoveContainer) > removals })
+	n.API.Resume()
+	pod.AwaitStandIn(sidecar)
 }
 
 func TestAPausedAgentFreesTheNameThatAKilledOneHeld(t *testing.T) {

@@ -83,7 +83,7 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 		return nil
 	}
 	c.wakeAt(s, decision.WakeAt, s.state.lookups.RefreshAt)
-	return errors.Join(s.runtimeErr, c.carryOut(ctx, s, decision))
+	return errors.Join(s.runtimeErr, c.carryOut(ctx, s, decision), c.remedies.ReleaseNames(ctx, s.in.Pod, decision.Release))
 }
 
 // decide makes a decision about what has been observed, with the lookups that it needs.

@@ -43,6 +43,18 @@ func (e Executor) TendStandIns(ctx context.Context, in reconcile.Input, decision
 	return nil
 }
 
+// ReleaseNames removes containers that hold a sidecar's name for nothing.
+func (e Executor) ReleaseNames(ctx context.Context, pod *corev1.Pod, holders []reconcile.ContainerID) error {
+	if len(holders) == 0 {
+		return nil
+	}
+	if err := e.Runtime.RemoveStandIns(ctx, holders); err != nil {
+		return err
+	}
+	e.Log.Info("Freed names that no stand-in needs", "pod", podName(pod), "ids", holders)
+	return nil
+}
+
 func beingEnded(pod *corev1.Pod) bool {
 	return pod == nil || pod.DeletionTimestamp != nil || slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
 		return condition.Type == corev1.DisruptionTarget && condition.Status == corev1.ConditionTrue

@@ -15,8 +15,11 @@
 - at: 6s
   containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Running}, {id: proxy-1, state: Exited, standIn: true}]
   shown: true
-  never: [DISCARD]
 - at: 12s
+- at: 13s
+  containers: [{id: work-0, state: Exited}, {id: proxy-0, state: Exited}]
+  shown: true
+- at: 18s
 
 --- # decisions
 |
@@ -25,10 +28,14 @@
   at 4s:
     wake at 5s
   at 5s:
-    DISCARD [holder]
+    RELEASE [holder]
   at 6s:
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
     wake at 11s
   at 12s:
     read Lease
     wake at 19s
+  at 13s:
+    wake at 18s
+  at 18s:
+    RELEASE [holder]

@@ -40,9 +40,11 @@
     write Findings=True (SidecarStillRunning)
     write WorkCompleted=True (MainContainersFinished): The work is finished: work exited with code 0.
   at 6s:
-    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot end sidecar proxy, because on this runtime that takes 24 MiB of the pod's memory limit, and the limits of the containers that still run leave only 16 MiB. In the pod's template, raise the limit. To finish this pod, let podmedic stop the sidecar, whose exit code then counts: kubectl annotate pod -n default pod --overwrite podmedic.io/sidecar-exit=Count
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot end sidecar proxy, because on this runtime that takes 24 MiB of the pod's memory limit, and the limits of the containers that still run leave only 16 MiB. In the pod's template, raise the limit. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
+    write Stuck=True (SidecarsOutliveWork)
+    write Findings=True (SidecarStillRunning)
   at 7s, in a single look:
-    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot end sidecar proxy, because on this runtime that takes 24 MiB of the pod's memory limit, and the limits of the containers that still run leave only 16 MiB. In the pod's template, raise the limit. To finish this pod, let podmedic stop the sidecar, whose exit code then counts: kubectl annotate pod -n default pod --overwrite podmedic.io/sidecar-exit=Count
+    STUCK SidecarsOutliveWork/SidecarStillRunning [proxy]: The work is finished (work exited with code 0), but sidecar proxy keeps the pod from ending. podmedic cannot end sidecar proxy, because on this runtime that takes 24 MiB of the pod's memory limit, and the limits of the containers that still run leave only 16 MiB. In the pod's template, raise the limit. For later pods, make it a native sidecar (an init container with restartPolicy: Always). If you stop a sidecar by hand, its exit code counts. To do so, run this on the node: crictl stop --timeout 30 proxy-0
     read host
     wake at 22s
   at 8s:
