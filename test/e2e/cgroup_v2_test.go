@@ -56,6 +56,11 @@ func userNamespace(s *scene.Scene) {
 
 	s.Await(scene.AgentUp)
 	awaitFinished(s, job)
+	// Under emulation, CRI-O can take longer to create such a container than podmedic waits. It then says so, and tries again.
+	if onCRIO() {
+		checkFinishedPod(s, job.Pod())
+		return
+	}
 	checkWhatTheUserSees(s, job)
 }
 

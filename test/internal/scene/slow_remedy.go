@@ -7,8 +7,7 @@ import (
 
 // tellsOfSlowRemedy recognises the mark of a remedy that takes long. On a busy stage any remedy can, so a test may not rule that out.
 func tellsOfSlowRemedy(message string) bool {
-	// On CRI-O a create is given up after 10 s, which an emulated node can exceed. The next try gets its container.
-	return strings.Contains(message, "is taking far longer than it should") || strings.Contains(message, "create the replacement container: context deadline exceeded")
+	return strings.Contains(message, "is taking far longer than it should")
 }
 
 // StuckOtherThanBySlowness holds while the pod is marked as stuck, unless that is only because its remedy takes long.
