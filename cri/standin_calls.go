@@ -92,12 +92,15 @@ func exitError(s *runtimeapi.ContainerStatus) error {
 // remove keeps trying, since the runtime refuses while a start is still unwinding.
 func (c *Client) remove(ctx context.Context, id reconcile.ContainerID) (err error) {
 	await(ctx, removeLimit, func(ctx context.Context) bool {
-		if _, err = c.runtime.RemoveContainer(ctx, &runtimeapi.RemoveContainerRequest{ContainerId: string(id)}); notFound(err) {
-			err = nil
-		}
+		err = c.removeOnce(ctx, id)
 		return err == nil
 	})
-	return failed("remove the replacement container", err)
+	return err
+}
+
+func (c *Client) removeOnce(ctx context.Context, id reconcile.ContainerID) error {
+	_, err := c.runtime.RemoveContainer(ctx, &runtimeapi.RemoveContainerRequest{ContainerId: string(id)})
+	return failed("remove the replacement container", ignoreNotFound(err))
 }
 
 func (c *Client) removeAll(ctx context.Context, containers []*runtimeapi.ContainerStatus) error {

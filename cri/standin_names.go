@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
+
+	"github.com/podmedic/podmedic/reconcile"
 )
 
 // holderConfig describes a trial that has the name only in its metadata, where the kubelet's status does not look.
@@ -68,4 +70,11 @@ func (p *placement) freeUnseenName(ctx context.Context) error {
 		return nil
 	}
 	return p.client.remove(ctx, p.holder)
+}
+
+// RemoveHolders removes the containers that a decision releases. It tries each once, since the pod's other steps wait.
+func (c *Client) RemoveHolders(ctx context.Context, ids []reconcile.ContainerID) error {
+	ctx, cancel := context.WithTimeout(ctx, kubeletLooks)
+	defer cancel()
+	return concurrently(ids, func(id reconcile.ContainerID) error { return c.removeOnce(ctx, id) })
 }

@@ -20,7 +20,7 @@ type Decision struct {
 	Cover []Target `json:"cover,omitempty"`
 	// Discard holds stand-ins to remove at once, in this order. Decide again after that.
 	Discard []ContainerID `json:"discard,omitempty"`
-	// Release holds containers of [Sandbox.HeldNames] to remove, after whatever else the decision asks for.
+	// Release holds containers of [Sandbox.HeldNames] to remove. A failure to do so need not hold up the rest.
 	Release []ContainerID `json:"release,omitempty"`
 	// Events are to be recorded before Conditions are written, each Key once.
 	Events []Event `json:"events,omitempty"`

@@ -10,13 +10,15 @@ const holdAfterStandIn = 5 * time.Second
 
 // needlessHolders names the containers that hold the name of a sidecar without a stand-in. The kubelet could not
 // restart that sidecar, and its garbage collector would keep the holder and take the sidecar.
-func needlessHolders(r *ruleRun) (needless []ContainerID) {
+func needlessHolders(r *ruleRun, remedy *Remedy) (needless []ContainerID) {
 	if !r.mayUndo() {
 		return nil
 	}
 	for _, sandbox := range r.Runtime.Sandboxes() {
 		for _, held := range sandbox.HeldNames {
-			if slices.ContainsFunc(r.instances, func(inst instance) bool { return inst.StandIn && inst.Name == held.Sidecar }) {
+			// A remedy may use the holder, and show the kubelet a stand-in. So the wait begins anew after each.
+			aboutToBeUsed := remedy != nil && slices.ContainsFunc(remedy.Targets, func(target Target) bool { return target.Name == held.Sidecar })
+			if aboutToBeUsed || slices.ContainsFunc(r.instances, func(inst instance) bool { return inst.StandIn && inst.Name == held.Sidecar }) {
 				continue
 			}
 			if r.clocks.await(r.clocks.track("held/"+string(held.ID), time.Time{}).Add(holdAfterStandIn)) {

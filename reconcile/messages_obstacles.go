@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/podmedic/podmedic/internal/room"
 )
@@ -48,7 +47,7 @@ func describeObstacle(s subject, o obstacle, remedy *Remedy) (d description) {
 		}
 	case remedyFailed:
 		d.response = "podmedic could not " + remedy.Step + ", and will try again: " + quote(o.detail) + "."
-		if remedy.Action == ActionStandIn && !slices.ContainsFunc(s.containers, func(c container) bool { return c.exitCounts }) {
+		if remedy.Action == ActionStandIn && s.pod.stopOnceCounted(s.containers) {
 			d.nextStep = "If podmedic keeps failing to place the replacement container, annotate the pod with " + AnnotationSidecarExit + ": Count, which needs restartPolicy: Never. " +
 				"podmedic then stops the sidecar itself, and its exit code counts."
 		}

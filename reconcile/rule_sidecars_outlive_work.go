@@ -62,10 +62,7 @@ func tendStandIns(r *ruleRun, decision *Decision) {
 		}
 	}
 	decision.Discard = needlessStandIns(r)
-	// A remedy may use a holder, and show the kubelet a stand-in. So the wait begins anew after each.
-	if decision.Remedy == nil {
-		decision.Release = needlessHolders(r)
-	}
+	decision.Release = needlessHolders(r, decision.Remedy)
 	decision.Events = append(decision.Events, lateWorkerWarnings(r, cmp.Or(decision.Remedy, decision.DryRun))...)
 }
 

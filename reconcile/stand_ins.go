@@ -30,16 +30,22 @@ func (r *ruleRun) planStandIns(e *evidence, sidecars []container) {
 	needsRoom := func(c container) bool { return !slices.ContainsFunc(c.standIns, instance.takesMemory) }
 	if r.traits.UsesPodCgroup && slices.ContainsFunc(sidecars, needsRoom) && r.roomForStandIns().StandIns() == 0 {
 		why := obstacle{kind: noRoomForStandIn}
-		if r.mayAct() && !slices.ContainsFunc(sidecars, func(c container) bool { return !r.stopsOnceCounted(c) }) {
+		if r.mayAct() && r.stopOnceCounted(sidecars) {
 			why.kind = noRoomButCanStop
 		}
 		e.withhold(why)
 	}
 }
 
-// stopsOnceCounted reports whether sidecar-exit Count is sure to end the sidecar without a stand-in. One with a hook may be handed over.
-func (p *podModel) stopsOnceCounted(c container) bool {
-	return !c.exitCounts && c.runs() && !c.hasPreStop() && p.neverRestarts(c)
+// stopOnceCounted reports whether sidecar-exit Count would end the sidecars without a stand-in.
+func (p *podModel) stopOnceCounted(sidecars []container) bool {
+	return !slices.ContainsFunc(sidecars, func(c container) bool {
+		return c.exitCounts || !c.runs() || c.needsHandOver() || !p.neverRestarts(c)
+	})
+}
+
+func (c container) needsHandOver() bool {
+	return c.hasStandIn() || (c.hasPreStop() && c.LivenessProbe != nil)
 }
 
 func (p *podModel) neverRestarts(c container) bool {
@@ -74,8 +80,7 @@ func (r *ruleRun) planCountedEnd(e *evidence, counted, all []container) {
 	}
 	stopBegun := r.Pod.Annotations[AnnotationPreStopClaimed] != ""
 	mayBeStopping := r.lookups.Events != nil && slices.ContainsFunc(counted, container.hasPreStop) && r.checkEventRation(corev1.EventTypeNormal, r.workEnded())
-	needsHandOver := func(c container) bool { return c.hasStandIn() || (c.hasPreStop() && c.LivenessProbe != nil) }
-	if !stopBegun && (mayBeStopping || slices.ContainsFunc(counted, needsHandOver)) {
+	if !stopBegun && (mayBeStopping || slices.ContainsFunc(counted, container.needsHandOver)) {
 		r.planStandIns(e, all)
 		return
 	}

@@ -263,6 +263,21 @@ func TestNameOfASidecarThatHasLeftIsFreed(t *testing.T) {
 	n.Await("the name to be free", func() bool { return !nameIsHeld(n, pod) })
 }
 
+func TestNameIsFreedByThePlacementIfItsSidecarLeaves(t *testing.T) {
+	n := crioNode(t)
+	pod := heldPod(n, "pod", "logger")
+	intercept(n, fakecri.StartContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
+		if call.Container == sidecar {
+			pod.Exit(sidecar, 0)
+		}
+		return serve()
+	})
+	n.StartAgent("")
+	pod.AwaitStandIn("logger")
+	pod.AwaitEvent(corev1.EventTypeNormal)
+	expect(t, "the name is held once the remedy is over", nameIsHeld(n, pod), false)
+}
+
 func TestAHolderThatCannotBeRemovedSilencesNothing(t *testing.T) {
 	n := crioNode(t)
 	pod := heldPod(n, "pod")

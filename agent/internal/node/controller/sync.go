@@ -53,6 +53,14 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 		return err
 	}
 	decision := c.decide(ctx, s, lookup.Use{})
+	// This needs no API server, so it comes before whatever does.
+	releaseErr := c.remedies.ReleaseNames(ctx, s.in.Pod, decision.Release)
+	return errors.Join(c.follow(ctx, s, decision, began), releaseErr)
+}
+
+// follow confirms a first decision if it has an effect, and carries it out.
+func (c *Controller) follow(ctx context.Context, s *podSync, decision reconcile.Decision, began time.Time) (err error) {
+	uid, state := s.uid, s.state
 	if cannotWait(decision) || !state.hasEffect(decision) {
 		state.wanted = wantedEffect{}
 	} else {
@@ -83,7 +91,7 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 		return nil
 	}
 	c.wakeAt(s, decision.WakeAt, s.state.lookups.RefreshAt)
-	return errors.Join(s.runtimeErr, c.carryOut(ctx, s, decision), c.remedies.ReleaseNames(ctx, s.in.Pod, decision.Release))
+	return errors.Join(s.runtimeErr, c.carryOut(ctx, s, decision))
 }
 
 // decide makes a decision about what has been observed, with the lookups that it needs.

@@ -20,6 +20,7 @@ type Runtime interface {
 	Pod(ctx context.Context, uid types.UID) (reconcile.RuntimePod, error)
 	Place(ctx context.Context, request cri.StandInRequest) error
 	RemoveStandIns(ctx context.Context, ids []reconcile.ContainerID) error
+	RemoveHolders(ctx context.Context, ids []reconcile.ContainerID) error
 	RunPreStop(ctx context.Context, pod *corev1.Pod, target reconcile.Target) error
 	Stop(ctx context.Context, target reconcile.Target) error
 	StopSandbox(ctx context.Context, id reconcile.SandboxID) error

@@ -48,7 +48,7 @@ func (e Executor) ReleaseNames(ctx context.Context, pod *corev1.Pod, holders []r
 	if len(holders) == 0 {
 		return nil
 	}
-	if err := e.Runtime.RemoveStandIns(ctx, holders); err != nil {
+	if err := e.Runtime.RemoveHolders(ctx, holders); err != nil {
 		return err
 	}
 	e.Log.Info("Freed names that no stand-in needs", "pod", podName(pod), "ids", holders)

@@ -176,6 +176,10 @@ func (r runtimeModel) RemoveStandIns(_ context.Context, ids []reconcile.Containe
 	})
 }
 
+func (runtimeModel) RemoveHolders(context.Context, []reconcile.ContainerID) error {
+	return errors.New("the model holds no name")
+}
+
 func (runtimeModel) KeepLog(context.Context, reconcile.ContainerID, reconcile.ContainerID) error {
 	return nil
 }
