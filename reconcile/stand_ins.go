@@ -38,6 +38,7 @@ func (r *ruleRun) planStandIns(e *evidence, sidecars []container) {
 }
 
 // stopOnceCounted reports whether sidecar-exit Count would end the sidecars without a stand-in.
+// It does not foresee the rare hand-over of a pod whose Events are used up.
 func (p *podModel) stopOnceCounted(sidecars []container) bool {
 	return !slices.ContainsFunc(sidecars, func(c container) bool {
 		return c.exitCounts || !c.runs() || c.needsHandOver() || !p.neverRestarts(c)

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,15 +16,12 @@ import (
 	"github.com/podmedic/podmedic/test/internal/workload"
 )
 
-// inVMEnv is set by test/vm/e2e.sh.
-const inVMEnv = "PODMEDIC_TEST_IN_VM"
-
 // emptyNode comes when no scenario needs its pods or the agent any longer.
 var emptyNode = scene.Step{Name: "empty the node"}
 
 // TestCgroupV2 shows what needs a current kernel and runc. docs/virtual-machine.md lists it.
 func TestCgroupV2(t *testing.T) {
-	if os.Getenv(inVMEnv) == "" {
+	if !node.InVM() {
 		t.Skip("make vm runs this: it freezes a file system, which only a throwaway machine can afford")
 	}
 	// The node gets the mounts that exist when it boots.
@@ -56,11 +52,6 @@ func userNamespace(s *scene.Scene) {
 
 	s.Await(scene.AgentUp)
 	awaitFinished(s, job)
-	// Under emulation, CRI-O can take longer to create such a container than podmedic waits. It then says so, and tries again.
-	if onCRIO() {
-		checkFinishedPod(s, job.Pod())
-		return
-	}
 	checkWhatTheUserSees(s, job)
 }
 

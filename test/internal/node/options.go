@@ -79,3 +79,6 @@ func (o Options) withDefaults() Options {
 	}
 	return o
 }
+
+// InVM reports whether test/vm/e2e.sh has started the tests.
+func InVM() bool { return os.Getenv("PODMEDIC_TEST_IN_VM") != "" }

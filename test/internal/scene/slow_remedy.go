@@ -1,13 +1,18 @@
 package scene
 
 import (
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/podmedic/podmedic/test/internal/node"
 )
 
 // tellsOfSlowRemedy recognises the mark of a remedy that takes long. On a busy stage any remedy can, so a test may not rule that out.
 func tellsOfSlowRemedy(message string) bool {
-	return strings.Contains(message, "is taking far longer than it should")
+	// Under emulation, CRI-O can take longer to create a container than podmedic waits. The next try gets that container.
+	gaveUpCreate := node.InVM() && os.Getenv(node.CRIOEnv) != "" && strings.Contains(message, "create the replacement container: context deadline exceeded")
+	return gaveUpCreate || strings.Contains(message, "is taking far longer than it should")
 }
 
 // StuckOtherThanBySlowness holds while the pod is marked as stuck, unless that is only because its remedy takes long.

@@ -53,8 +53,11 @@ func (c *Controller) sync(ctx context.Context, uid types.UID) error {
 		return err
 	}
 	decision := c.decide(ctx, s, lookup.Use{})
-	// This needs no API server, so it comes before whatever does.
-	releaseErr := c.remedies.ReleaseNames(ctx, s.in.Pod, decision.Release)
+	var releaseErr error
+	// This comes before the confirmation, which needs the API server.
+	if !cannotWait(decision) {
+		releaseErr = c.remedies.ReleaseNames(ctx, s.in.Pod, decision.Release)
+	}
 	return errors.Join(c.follow(ctx, s, decision, began), releaseErr)
 }
 
@@ -71,10 +74,14 @@ func (c *Controller) follow(ctx context.Context, s *podSync, decision reconcile.
 			return nil
 		}
 		defer held.releaseAll()
+		released := decision.Release
 		if s, decision, err = c.confirm(ctx, s, decision, began); s == nil {
 			return err
 		}
 		s.held = held
+		if len(decision.Release) > 0 && !slices.Equal(decision.Release, released) {
+			c.enqueue(uid)
+		}
 	}
 	c.remember(s, decision)
 	state.putOff = state.lookups.Waiting
