@@ -137,12 +137,8 @@ func needsTrial(containers []*runtimeapi.Container, targets []reconcile.Target, 
 
 // RemoveStandIns removes the instances that a decision discards, in their order.
 func (c *Client) RemoveStandIns(ctx context.Context, ids []reconcile.ContainerID) error {
-	return c.removeInOrder(context.WithoutCancel(ctx), ids)
-}
-
-func (c *Client) removeInOrder(ctx context.Context, ids []reconcile.ContainerID) error {
 	for _, id := range ids {
-		if err := c.remove(ctx, id); err != nil {
+		if err := c.remove(context.WithoutCancel(ctx), id); err != nil {
 			return err
 		}
 	}

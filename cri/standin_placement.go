@@ -280,7 +280,7 @@ func (p *placement) create(ctx context.Context, configs []*runtimeapi.ContainerC
 		return err
 	})
 	if p.contested {
-		return errors.Join(err, p.client.removeInOrder(ctx, created))
+		return errors.Join(err, p.client.RemoveStandIns(ctx, created))
 	}
 	return err
 }
