@@ -57,6 +57,14 @@ func nameIsHeld(n *fakenode.Node, pod *fakenode.Pod) bool {
 	})
 }
 
+// killAgentThatHoldsTheName leaves the pod with a holder and no stand-in.
+func killAgentThatHoldsTheName(n *fakenode.Node, pod *fakenode.Pod) {
+	hangForStandIns(n, fakecri.CreateContainer)
+	first := n.StartAgent("")
+	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
+	first.Kill()
+}
+
 // restartSidecar creates the sidecar's second instance as the kubelet would.
 func restartSidecar(n *fakenode.Node, pod *fakenode.Pod) {
 	first := pod.Instances(sidecar)[0]
@@ -252,10 +260,7 @@ func TestNameIsFreedIfThereIsNoStandIn(t *testing.T) {
 func TestNameOfASidecarThatHasLeftIsFreed(t *testing.T) {
 	n := crioNode(t)
 	pod := heldPod(n, "pod", "logger")
-	hangForStandIns(n, fakecri.CreateContainer)
-	first := n.StartAgent("")
-	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
-	first.Kill()
+	killAgentThatHoldsTheName(n, pod)
 	pod.Exit(sidecar, 0)
 	n.Runtime.Intercept(nil)
 	n.StartAgent("")
@@ -281,10 +286,7 @@ func TestNameIsFreedByThePlacementIfItsSidecarLeaves(t *testing.T) {
 func TestAHolderThatCannotBeRemovedSilencesNothing(t *testing.T) {
 	n := crioNode(t)
 	pod := heldPod(n, "pod")
-	hangForStandIns(n, fakecri.CreateContainer)
-	first := n.StartAgent("")
-	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
-	first.Kill()
+	killAgentThatHoldsTheName(n, pod)
 	intercept(n, fakecri.RemoveContainer, func(_ context.Context, call fakecri.Call, serve fakecri.Serve) (proto.Message, error) {
 		if call.Container != sidecar {
 			return serve()
@@ -302,10 +304,7 @@ func TestAHolderThatCannotBeRemovedSilencesNothing(t *testing.T) {
 func TestAPausedAgentFreesTheNameThatAKilledOneHeld(t *testing.T) {
 	n := crioNode(t)
 	pod := heldPod(n, "pod")
-	hangForStandIns(n, fakecri.CreateContainer)
-	first := n.StartAgent("")
-	n.Await("the name to be held", func() bool { return nameIsHeld(n, pod) })
-	first.Kill()
+	killAgentThatHoldsTheName(n, pod)
 	n.API.Pause()
 	n.StartAgent("")
 	n.Await("the name to be free", func() bool { return !nameIsHeld(n, pod) })
